@@ -59,6 +59,23 @@ class Dataset:
         """The distinct ages, in days."""
         return [] if self.age is None else sorted(self.age.dropna().unique().tolist())
 
+    def say_age(self, words: str) -> str:
+        """``words`` with the age that a model of this table predicts at: "Strength at 7 days".
+
+        They are left as they are where age is an input that varies, as each mix then has its own.
+        """
+        ages = self.ages
+        if self.age is None or not ages:
+            return f"{words} at an unstated age"
+        if len(ages) > 1 and find(self.columns, "age"):
+            return words
+        if len(ages) > 1:
+            return f"{words} at mixed ages of {ages[0]:.4g} to {ages[-1]:.4g} days"
+        days = "1 day" if ages[0] == 1 else f"{ages[0]:.4g} days"
+        if self.age.isna().any():
+            return f"{words} at {days} or an unstated age"
+        return f"{words} at {days}"
+
     def fingerprint(self) -> str:
         """SHA-256 of the inputs, the strengths and the mix ids."""
         return hashlib.sha256(pack([self.X, self.y, self.mix])).hexdigest()
