@@ -4,7 +4,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.baselines import BASELINES, ENSEMBLE, MEAN
 from geomodels.evaluation.comparison import Comparison
 from geomodels.evaluation.importance import SHUFFLES
-from geomodels.evaluation.scores import BAND_LEVEL, CONFIDENCE, RESAMPLES, Score
+from geomodels.evaluation.scores import BAND_LEVEL, CONFIDENCE, RESAMPLES, ROUNDING, Score
 from geomodels.models.folds import UNITS
 
 HELD_OUT = {"row": "Single results", "mix": "Whole mixes", "study": "Whole studies"}
@@ -32,38 +32,69 @@ def verdict(found: Comparison) -> tuple[str, str]:
     names = [name for name in found.ranking if name != MEAN]
     if not names:
         return "No verdict", "No model has been scored besides the mean."
-    name, best = names[0], found.scores[names[0]]
-    low, high = best.intervals["rmse"]
-    fact = (
-        f"{name} has the lowest error on held-out {UNITS[found.by]}: an RMSE of {best.rmse:.2f} "
-        f"MPa ({CONFIDENCE:.0%} interval {low:.2f}–{high:.2f}), against "
-        f"{best.validation.baseline_metrics['rmse']:.2f} for predicting the mean."
-    )
+    is_ahead_of_mean = found.scores[names[0]].lead_over_mean().is_clear
+    headline, advice = (_among_models if is_ahead_of_mean else _beside_mean)(found, names)
+    sentences = [_lowest_error(found, names[0]), advice]
     if absent := [other for other in found.settings if other not in found.scores]:
-        fact += f" This leaves out {_listed(absent)}, which did not finish."
+        sentences.append(f"This leaves out {_listed(absent)}, which did not finish.")
     if found.by == "row":
-        fact += " Single results were held out, which flatters every model for a new recipe."
-    if not best.lead_over_mean().is_clear:
-        advice = "Its lead, if any, is within noise. Test more mixes before relying on a model."
-        return "No model is clearly better than the mean", f"{fact} {advice}"
+        sentences.append(
+            "Single results were held out, which flatters every model for a new recipe."
+        )
+    return headline, " ".join(filter(None, sentences))
+
+
+def _lowest_error(found: Comparison, name: str) -> str:
+    """Whether the best model or the mean has it. Errors that print alike are a tie."""
+    best, lowest = found.scores[name], f"the lowest error on held-out {UNITS[found.by]}"
+    mean = best.validation.baseline_metrics["rmse"]
+    low, high = best.intervals["rmse"]
+    error = f"{best.rmse:.2f} MPa ({CONFIDENCE:.0%} interval {low:.2f}–{high:.2f})"
+    if f"{best.rmse:.2f}" == f"{mean:.2f}":
+        return f"{name} ties with predicting the mean for {lowest}: an RMSE of {error}."
+    if mean < best.rmse:
+        return (
+            f"Predicting the mean has {lowest}: an RMSE of {mean:.2f} MPa. "
+            f"{name} comes next, with {error}."
+        )
+    return f"{name} has {lowest}: an RMSE of {error}, against {mean:.2f} for predicting the mean."
+
+
+def _beside_mean(found: Comparison, names: list[str]) -> tuple[str, str]:
+    """A headline and advice, where the best model is not clearly ahead of the mean."""
+    more = "studies" if found.by == "study" else "mixes"
+    advice = f"Add results from more {more} before relying on a model."
+    if steady := [name for name in names if found.scores[name].lead_over_mean().is_clear]:
+        return (
+            f"{steady[0]} is clearly better than the mean",
+            f"The lead of {names[0]} over the mean is within noise. That of {steady[0]} is "
+            "smaller, but more than noise.",
+        )
+    if found.scores[names[0]].lead_over_mean().size <= ROUNDING:
+        return "No model beats the mean", advice
+    return "No model is clearly better than the mean", f"Any lead is within noise. {advice}"
+
+
+def _among_models(found: Comparison, names: list[str]) -> tuple[str, str]:
+    """A headline and its grounds, where the best model is clearly ahead of the mean."""
+    name, best = names[0], found.scores[names[0]]
     leads = {other: best.lead_over(found.scores[other]) for other in names[1:]}
     if not leads:
-        return f"{name} beats the mean", fact
+        return f"{name} beats the mean", ""
     close = [other for other, lead in leads.items() if not lead.is_clear]
     rival = close[0] if close else names[1]
     lead = f"Its lead over {rival} is {leads[rival].size:.2f} ± {leads[rival].margin:.2f} MPa"
     if not close:
-        return f"{name} is the most accurate", f"{fact} {lead}, which is more than noise."
+        return f"{name} is the most accurate", f"{lead}, which is more than noise."
     rest = f" The same goes for {_listed(close[1:])}." if close[1:] else ""
-    headline = f"{name} and {rival} are too close to call"
-    return headline, f"{fact} {lead}, which is within noise.{rest}"
+    return f"{name} and {rival} are too close to call", f"{lead}, which is within noise.{rest}"
 
 
 def against_mean(score: Score) -> str:
     lead = score.lead_over_mean()
     if lead.is_clear:
         return "Better than the mean"
-    return "Not clearly better than the mean" if lead.size > 1e-9 else "No better than the mean"
+    return "Not clearly better than the mean" if lead.size > ROUNDING else "No better than the mean"
 
 
 def leakage_findings(found: Comparison, data: Dataset) -> list[str]:

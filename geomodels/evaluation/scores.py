@@ -15,6 +15,7 @@ from geomodels.storage import storable
 RESAMPLES = 1000
 CONFIDENCE = 0.95
 BAND_LEVEL = 0.9
+ROUNDING = 1e-9  # MPa: errors that differ by less are equal
 RANKED = ("r", "rmse", "mae", "mape")
 
 
@@ -27,7 +28,7 @@ class Gap:
 
     @property
     def is_clear(self) -> bool:
-        return self.size > self.margin + 1e-9
+        return self.size > self.margin + ROUNDING
 
 
 @storable("score")

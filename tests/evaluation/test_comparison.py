@@ -113,7 +113,7 @@ def test_verdicts(found, data):
     assert findings.verdict(found)[0] == "StrengthModel is the most accurate"
     assert "too close to call" in findings.verdict(run(data, [LINEAR, RIDGE]))[0]
     shuffled = replace(data, y=data.y.sample(frac=1, random_state=0, ignore_index=True))
-    assert findings.verdict(run(shuffled, [LINEAR]))[0].startswith("No model is clearly better")
+    assert findings.verdict(run(shuffled, [LINEAR]))[0] == "No model beats the mean"
 
 
 def test_equally_good_models_are_seldom_told_apart_though_rows_come_in_fives():
