@@ -73,7 +73,8 @@ function saveTable(plot, filename) {
   const rows = plot._fullData.flatMap(rowsOf);
   const axes = plot.layout.scene ?? plot.layout;
   const head = ["Series", titleOf(axes.xaxis) || "x", titleOf(axes.yaxis) || "y"];
-  if (rows.some((row) => row.length > 3)) head.push(titleOf(axes.zaxis) || "Value");
+  const scale = axes.zaxis ?? plot.data.find((trace) => trace.colorbar)?.colorbar;
+  if (rows.some((row) => row.length > 3)) head.push(titleOf(scale) || "Value");
   const text = [head, ...rows].map((row) => row.map(cell).join(",")).join("\r\n");
   const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
   Object.assign(document.createElement("a"), { href, download: `${filename}.csv` }).click();

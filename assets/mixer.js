@@ -51,6 +51,7 @@ class Mixer {
     this.top = 1.05 * Math.max(1, data.now?.high ?? 0, ...highs);
     for (const input of data.inputs) this.rows.get(input.name).update(input);
     this.linked.textContent = data.linked.length ? `These follow: ${data.linked.join(" · ")}` : "";
+    if (this.headline) this.headline.part(".gm-title").textContent = data.title;
     if (this.dragged) this.dragged.preview(this.dragged.value);
     else this.headline?.show(data.now, this.top);
     if (data.link && this.root.isConnected) history.replaceState(history.state, "", `?${data.link}`);
@@ -70,7 +71,7 @@ class Headline {
   constructor(root) {
     const box = root.appendChild(element("div", "gm-headline"));
     box.innerHTML = `
-      <div><div class="gm-note">Predicted strength</div>
+      <div><div class="gm-title"></div>
         <div class="gm-big"><output class="gm-strength"></output> <small>MPa</small></div></div>
       <div class="gm-range"><div class="gm-band-text"></div>
         <div class="gm-scale"><i></i><b></b></div>

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.datasets.dataset import Dataset
 from geomodels.models.cnn.architecture import Architecture
 from geomodels.models.cnn.tasks import Report
 from geomodels.models.metrics import METRICS
@@ -54,9 +55,9 @@ def diagram(architecture: Architecture) -> go.Figure:
     return figure.update_xaxes(showgrid=False, **ticks).update_yaxes(visible=False)
 
 
-def losses(report: Report, loss_name: str) -> go.Figure:
+def losses(report: Report, loss_name: str, data: Dataset) -> go.Figure:
     """Every fold's training and validation loss, with their means in bold."""
-    figure = theme.figure("Epoch", f"Loss: {loss_name.lower()}, scaled")
+    figure = theme.figure("Epoch", data.say_age(f"Loss: {loss_name.lower()}, scaled"))
     for name, loss, colour in (
         ("Training", report.training_loss, theme.GREY),
         ("Validation (held-out fold)", report.validation_loss, COLOUR),
@@ -85,10 +86,11 @@ def losses(report: Report, loss_name: str) -> go.Figure:
     return figure.update_xaxes(**log).update_yaxes(**log)
 
 
-def fold_bars(validation: Validation, metric: str) -> go.Figure:
+def fold_bars(validation: Validation, metric: str, data: Dataset) -> go.Figure:
     """One metric for each fold, with its pooled value and its mean over the folds."""
     values = validation.fold_metrics[metric]
-    figure = theme.figure("Fold", METRICS[metric], xaxis_dtick=math.ceil(len(values) / 10))
+    title = data.say_age(METRICS[metric])
+    figure = theme.figure("Fold", title, xaxis_dtick=math.ceil(len(values) / 10))
     figure.add_bar(x=values.index + 1, y=values, name="Fold", marker_color=COLOUR, showlegend=False)
     for name, value, line in (
         ("Pooled", validation.metrics[metric], {"color": theme.ORANGE}),
@@ -99,9 +101,9 @@ def fold_bars(validation: Validation, metric: str) -> go.Figure:
     return figure
 
 
-def against_folds(scores: pd.DataFrame, metric: str, prefix: str = "") -> go.Figure:
+def against_folds(scores: pd.DataFrame, metric: str, prefix: str, data: Dataset) -> go.Figure:
     """A sweep's metric against k: a colour for each epoch count, a dash for each combination."""
-    figure = theme.figure("Folds, k", METRICS[metric], height=320)
+    figure = theme.figure("Folds, k", data.say_age(METRICS[metric]), height=320)
     epochs, inputs = sorted(set(scores["epochs"])), list(dict.fromkeys(scores["inputs"]))
     colours = dict(zip(epochs, theme.ordered_colours(len(epochs)), strict=True))
     for (combination, count), part in scores.groupby(["inputs", "epochs"]):
@@ -116,9 +118,9 @@ def against_folds(scores: pd.DataFrame, metric: str, prefix: str = "") -> go.Fig
     return figure.update_layout(showlegend=True)
 
 
-def repeats(scores: pd.DataFrame, across: str, title: str) -> go.Figure:
+def repeats(scores: pd.DataFrame, across: str, title: str, data: Dataset) -> go.Figure:
     """Pooled RMSE for each value of the column ``across``: the mean, and each repeat as a dot."""
-    figure = theme.figure(title, "Held-out RMSE, MPa", xaxis_type="category")
+    figure = theme.figure(title, data.say_age("Held-out RMSE, MPa"), xaxis_type="category")
     mean = scores.groupby(across)["rmse"].mean()
     bars = {"color": theme.faded(COLOUR, 0.75)}
     figure.add_bar(x=mean.index, y=mean, name="Mean", marker=bars, texttemplate="%{y:.2f}")
@@ -131,10 +133,11 @@ def repeats(scores: pd.DataFrame, across: str, title: str) -> go.Figure:
     return figure
 
 
-def importance(shares: pd.DataFrame, titles: dict[str, str]) -> go.Figure:
+def importance(shares: pd.DataFrame, data: Dataset) -> go.Figure:
     """The three methods' importances side by side, for each input."""
-    figure = theme.figure("Share of importance, %", height=110 + 34 * len(shares))
-    names = [theme.text(titles[name]) for name in shares.index]
+    figure = theme.figure(data.say_age("Share of importance, %"), height=110 + 34 * len(shares))
+    columns = data.columns
+    names = [theme.text(columns[name].title or name) for name in shares.index]
     colours = [
         theme.model_colour(m) for m in ("Random forest", "Decision tree", "Gradient boosting")
     ]

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.comparison import Comparison
 from geomodels.evaluation.findings import HELD_OUT
 from geomodels.evaluation.record import rank_label
@@ -16,22 +17,23 @@ MAX_BARS = 15
 RADAR_SHOWN = 5
 
 
-def errors(found: Comparison) -> go.Figure:
+def errors(found: Comparison, data: Dataset) -> go.Figure:
     """Each model's held-out RMSE with its interval, best at the top."""
     scores = {name: found.scores[name] for name in found.ranking}
-    figure = _rows("Held-out RMSE, MPa", len(scores), showlegend=False)
+    figure = _rows(data.say_age("Held-out RMSE, MPa"), len(scores), showlegend=False)
     colours = [theme.model_colour(name) for name in scores]
     return figure.add_trace(_rmse_bars(scores, colours, "RMSE"))
 
 
-def radar(ranks: pd.DataFrame) -> go.Figure:
+def radar(ranks: pd.DataFrame, data: Dataset) -> go.Figure:
     """Rank scores, as `rank_scores` gives them. Models past the fifth wait in the legend."""
     around = [*RANKED, RANKED[0]]
     scale = {"range": [0, len(ranks)], "angle": 45, "tickangle": 45, "ticks": "", "showline": False}
     polar = {"radialaxis": scale | {"dtick": len(ranks) // 5 + 1}}
-    legend = {"y": -0.1, "yanchor": "top"}
+    title = data.say_age("Rank score")
+    legend = {"y": -0.1, "yanchor": "top", "title": {"text": title}}
     margin = {"l": 50, "r": 50, "t": 30}
-    figure = theme.figure(height=480, polar=polar, legend=legend, margin=margin)
+    figure = theme.figure("Measure", title, 480, polar=polar, legend=legend, margin=margin)
     return figure.add_traces(
         [
             go.Scatterpolar(
@@ -46,7 +48,7 @@ def radar(ranks: pd.DataFrame) -> go.Figure:
     )
 
 
-def leakage(found: Comparison) -> go.Figure:
+def leakage(found: Comparison, data: Dataset) -> go.Figure:
     """The examined model's error beside the mean's, for each thing that was held out."""
     scores = {HELD_OUT[by]: score for by, score in found.leakage.items()}
     name = str(found.examined)
@@ -58,19 +60,19 @@ def leakage(found: Comparison) -> go.Figure:
         marker={"color": theme.GREY, "opacity": 0.55},
         hovertemplate="%{x:.2f} MPa<extra></extra>",
     )
-    figure = _rows("Held-out RMSE, MPa", 2 * len(scores))
+    figure = _rows(data.say_age("Held-out RMSE, MPa"), 2 * len(scores))
     return figure.add_traces([_rmse_bars(scores, theme.model_colour(name), name), mean])
 
 
-def importance(table: pd.DataFrame, model: str) -> go.Figure:
+def importance(table: pd.DataFrame, model: str, data: Dataset) -> go.Figure:
     """The inputs that matter most, from `permutation_importance`."""
     top = table.head(MAX_BARS)
     spread = {"array": top["sd"].tolist(), "color": theme.GREY}
-    title = "Rise in held-out RMSE when shuffled, MPa"
+    title = data.say_age("Effect of shuffling: rise in held-out RMSE, MPa")
     return _named_bars(title, top["input"], top["rise"], theme.model_colour(model), error_x=spread)
 
 
-def contributions(by_input: pd.Series) -> go.Figure:
+def contributions(by_input: pd.Series, data: Dataset) -> go.Figure:
     """Signed bars under the series' labels; the smallest are added into one."""
     if len(by_input) > MAX_BARS:
         rest = by_input.iloc[MAX_BARS - 1 :]
@@ -78,9 +80,8 @@ def contributions(by_input: pd.Series) -> go.Figure:
         by_input = pd.concat([by_input.head(MAX_BARS - 1), others])
     colours = [theme.BLUE if value >= 0 else theme.RED for value in by_input]
     labels = {"text": [f"{value:+z.1f}" for value in by_input], "textposition": "outside"}
-    figure = _named_bars(
-        "Contribution to this prediction, MPa", by_input.index, by_input, colours, **labels
-    )
+    title = data.say_age("Contribution to this prediction, MPa")
+    figure = _named_bars(title, by_input.index, by_input, colours, **labels)
     room = 0.2 * max(by_input.abs().max(), 0.1)
     return figure.update_xaxes(range=[min(by_input.min(), 0) - room, max(by_input.max(), 0) + room])
 

@@ -11,8 +11,6 @@ from geomodels.charts import theme
 from geomodels.design.curves import Curve
 from geomodels.design.space import MixSpace
 
-STRENGTH = "Compressive strength, MPa"
-
 
 def curves_figure(
     space: MixSpace,
@@ -23,7 +21,8 @@ def curves_figure(
     levels: Sequence[Any],
 ) -> go.Figure:
     """Solid where tested mixes support a curve, and thin and dotted where it is a guess."""
-    figure = theme.figure(space.columns[x].label, STRENGTH, 500, yaxis_rangemode="tozero")
+    title = _strength_title(space, mix, [x, by])
+    figure = theme.figure(space.columns[x].label, title, 500, yaxis_rangemode="tozero")
     same = space.matching(mix, [x, by or x])
     traces = []
     if by is None:
@@ -65,9 +64,11 @@ def surface_figure(
         "hoverinfo": "text",
     }
     marker = {"color": "white", "line": {"color": "black", "width": 1.5}}
-    colours = {"colorscale": theme.SEQUENTIAL, "colorbar": {"title": "MPa", "thickness": 14}}
+    title = _strength_title(space, mix, [x, y])
+    scale = {"title": {"text": title, "side": "right", "font": {"size": 14}}, "thickness": 14}
+    colours = {"colorscale": theme.SEQUENTIAL, "colorbar": scale}
     if solid:
-        titles = zip(("xaxis", "yaxis", "zaxis"), (*labels, STRENGTH), strict=True)
+        titles = zip(("xaxis", "yaxis", "zaxis"), (*labels, title), strict=True)
         scene = {axis: {"title": theme.text(t), "gridcolor": theme.GRID} for axis, t in titles}
         grey = {"colorscale": [[0, theme.GREY], [1, theme.GREY]], "showscale": False}
         traces = [
@@ -89,6 +90,12 @@ def surface_figure(
     ]
     ranges: dict[str, Any] = {f"{axis}axis_range": values[[0, -1]] for axis, values in grid.items()}
     return theme.figure(*labels, 500, showlegend=False, **ranges).add_traces(traces)
+
+
+def _strength_title(space: MixSpace, mix: pd.DataFrame, varied: Sequence[str | None]) -> str:
+    """With the model's only age, or the one at which the mix is held."""
+    days = mix[space.age].item() if space.age and space.age not in varied else None
+    return space.data.say_age("Compressive strength, MPa", days)
 
 
 def _line(curve: Curve, name: str, colour: str) -> list[go.Scatter]:

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.datasets.dataset import Dataset
 from geomodels.models.gasvr.settings import Settings
 
 GENES = ("Penalty C, MPa", "Tube half-width ε, MPa", "Kernel width σ")
@@ -14,9 +15,10 @@ COLOUR = theme.model_colour("GA-SVR")
 MAX_TRAIL = 1500
 
 
-def convergence(histories: Mapping[int, pd.DataFrame], shown: int) -> go.Figure:
+def convergence(histories: Mapping[int, pd.DataFrame], shown: int, data: Dataset) -> go.Figure:
     """Best and mean fitness by generation, for each population size; ``shown`` is the main one."""
-    figure = theme.figure("Generation", "Fitness: RMSE in tuning, MPa", showlegend=True)
+    title = data.say_age("Fitness: RMSE in tuning, MPa")
+    figure = theme.figure("Generation", title, showlegend=True)
     others = iter([colour for colour in theme.PALETTE if colour != COLOUR] * len(histories))
     for size, history in sorted(histories.items()):
         colour = COLOUR if size == shown else next(others)

@@ -16,6 +16,7 @@ PALETTE = [BLUE, ORANGE, GREEN, PINK, SKY, RED, OLIVE, GREY]
 SEQUENTIAL = "Viridis"
 DIVERGING = [[0, BLUE], [0.5, "#F2F2F2"], [1, RED]]
 GRID = "rgba(138, 143, 152, 0.22)"
+MAX_UPRIGHT = 36  # letters
 
 _MODELS = {
     "strengthmodel": BLUE,
@@ -57,7 +58,7 @@ _TEMPLATE = {
 
 def figure(x: str = "", y: str = "", height: int = 360, **layout: Any) -> go.Figure:
     """An empty figure with these axis titles, which are taken as plain text."""
-    titles = {"xaxis": {"title": {"text": text(x)}}, "yaxis": {"title": {"text": text(y)}}}
+    titles = {"xaxis": {"title": {"text": text(x)}}, "yaxis": {"title": {"text": upright(y)}}}
     # Plotly spends longer checking a template than drawing a chart.
     made = go.Figure(layout={"template": _TEMPLATE, "height": height, **titles}, _validate=False)
     made._validate = made.layout._validate = True
@@ -67,6 +68,12 @@ def figure(x: str = "", y: str = "", height: int = 360, **layout: Any) -> go.Fig
 def text(value: object) -> str:
     """A user's text such that Plotly reads no tag, formula or hover field in it."""
     return html.escape(str(value), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+
+
+def upright(title: str) -> str:
+    """A title that runs up a figure, on two lines where its age makes it too long for one."""
+    words, at, age = text(title).rpartition(" at ")
+    return f"{words} <br>at {age}" if at and len(title) > MAX_UPRIGHT else text(title)
 
 
 def model_colour(name: str) -> str:

@@ -4,22 +4,24 @@ import numpy as np
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.datasets.dataset import Dataset
 from geomodels.models.validation import Validation
 
 MAX_POINTS = 2000
+_PREDICTED = "Held-out prediction, MPa"
 _GUIDE = {"color": theme.GREY, "dash": "dot", "width": 1.5}
 
 
-def parity(validation: Validation, model: str) -> go.Figure:
+def parity(validation: Validation, model: str, data: Dataset) -> go.Figure:
     """Predicted against measured strength; ``model`` is its name, which sets the colour."""
-    figure = theme.figure("Measured strength, MPa", "Predicted when held out, MPa")
+    figure = theme.figure(data.say_age("Measured strength, MPa"), data.say_age(_PREDICTED))
     top = 1.05 * float(np.nanmax([validation.measured, validation.predictions]))
     figure.add_shape(type="line", x0=0, y0=0, x1=top, y1=top, line=_GUIDE, layer="below")
     return figure.add_trace(_points(validation, validation.measured, validation.predictions, model))
 
 
-def residuals(validation: Validation, model: str) -> go.Figure:
-    figure = theme.figure("Predicted when held out, MPa", "Measured less predicted, MPa")
+def residuals(validation: Validation, model: str, data: Dataset) -> go.Figure:
+    figure = theme.figure(data.say_age(_PREDICTED), data.say_age("Measured less predicted, MPa"))
     figure.add_shape(type="line", xref="paper", x0=0, x1=1, y0=0, y1=0, line=_GUIDE, layer="below")
     errors = validation.measured - validation.predictions
     return figure.add_trace(_points(validation, validation.predictions, errors, model))

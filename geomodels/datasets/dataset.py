@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry.columns import Columns, describe, find
+from geomodels.chemistry.materials import Materials
+from geomodels.chemistry.recipe import Recipe
 from geomodels.errors import InputError
 from geomodels.storage import pack, storable
 
@@ -59,22 +61,30 @@ class Dataset:
         """The distinct ages, in days."""
         return [] if self.age is None else sorted(self.age.dropna().unique().tolist())
 
-    def say_age(self, words: str) -> str:
-        """``words`` with the age that a model of this table predicts at: "Strength at 7 days".
+    def say_age(self, label: str, days: float | None = None) -> str:
+        """``label`` with the age that a model of this table predicts at: "Strength at 7 days, MPa".
 
-        They are left as they are where age is an input that varies, as each mix then has its own.
+        Where age is an input that varies, each mix has its own: give it as ``days``, or the label
+        is left as it is.
         """
-        ages = self.ages
-        if self.age is None or not ages:
-            return f"{words} at an unstated age"
-        if len(ages) > 1 and find(self.columns, "age"):
-            return words
-        if len(ages) > 1:
-            return f"{words} at mixed ages of {ages[0]:.4g} to {ages[-1]:.4g} days"
-        days = "1 day" if ages[0] == 1 else f"{ages[0]:.4g} days"
-        if self.age.isna().any():
-            return f"{words} at {days} or an unstated age"
-        return f"{words} at {days}"
+        column = find(self.columns, "age")
+        if days is None and column and self.X[column].nunique() > 1:
+            return label
+        ages = self.ages if days is None else [days]
+        if not ages:
+            when = "an unstated age"
+        elif len(ages) == 1:
+            when = "1 day" if ages[0] == 1 else f"{ages[0]:.4g} days"
+            if days is None and self.age is not None and self.age.isna().any():
+                when += " or an unstated age"
+        else:
+            when = f"mixed ages of {ages[0]:.4g} to {ages[-1]:.4g} days"
+        unit = next((unit for unit in (", MPa", ", %") if label.endswith(unit)), "")
+        return f"{label.removesuffix(unit)} at {when}{unit}"
+
+    def recipe(self, materials: Materials | None = None) -> Recipe:
+        """How to weigh out this table's mixes, from these materials or the default ones."""
+        return Recipe(self.X, self.stated, materials, self.ages[0] if len(self.ages) == 1 else None)
 
     def fingerprint(self) -> str:
         """SHA-256 of the inputs, the strengths and the mix ids."""

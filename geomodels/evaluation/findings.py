@@ -134,8 +134,8 @@ def methods(found: Comparison, data: Dataset) -> str:
         "study": "All results of a study were kept in one fold.",
     }[found.by]
     sentences = [
-        f"Compressive strength was predicted from {data.X.shape[1]} inputs in a table of "
-        f"{len(data):,} results on {data.mix.nunique():,} mixes.",
+        f"{data.say_age('Compressive strength')} was predicted from {data.X.shape[1]} inputs in a "
+        f"table of {len(data):,} results on {data.mix.nunique():,} mixes.",
         f"{_listed(names)} {'were' if names[1:] else 'was'} scored by {found.folds}-fold "
         f"cross-validation on identical folds (seed {found.seed}).",
         grouping,

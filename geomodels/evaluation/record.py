@@ -13,6 +13,11 @@ SHOWN = {"rmse": 2, "mae": 2, "mape": 1, "r2": 2, "r": 2}  # in this order, to t
 COVERAGE, WIDTH = f"In {BAND_LEVEL:.0%} band, %", "Band width, MPa"
 
 
+def with_age(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """A table of results on ``data``, whose headers in MPa say the age."""
+    return table.rename(columns=lambda name: data.say_age(name) if name.endswith(", MPa") else name)
+
+
 def summary(found: Comparison) -> pd.DataFrame:
     """For reading: each metric with its interval, best model first."""
     rows = [{"Model": name} | _written(found.scores[name]) for name in found.ranking]
@@ -40,8 +45,9 @@ def bands(found: Comparison) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Model", COVERAGE, WIDTH]).round(1)
 
 
-def ranks(found: Comparison) -> pd.DataFrame:
-    return found.rank_scores().rename(columns=rank_label).reset_index(names="Model")
+def ranks(found: Comparison, data: Dataset) -> pd.DataFrame:
+    table = found.rank_scores().rename(columns=rank_label).reset_index(names="Model")
+    return table.rename(columns={"Total": data.say_age("Total")})
 
 
 def rank_label(key: str) -> str:
@@ -67,6 +73,7 @@ def provenance(found: Comparison, data: Dataset) -> pd.DataFrame:
     facts = {
         "Table": data.name,
         "Credit": data.credit,
+        "Predicted": data.say_age("Compressive strength"),
         "SHA-256 of inputs, strengths and mix ids": data.fingerprint(),
         "Results": len(data),
         "Mixes": data.mix.nunique(),
@@ -89,18 +96,18 @@ def workbook(found: Comparison, data: Dataset) -> bytes:
     words = [("Verdict", f"{headline}. {reasons}"), ("Methods", findings.methods(found, data))]
     sheets = {
         "Methods": pd.DataFrame(words, columns=["Item", "Text"]),
-        "Metrics": metrics(found).merge(bands(found)),
-        "Rank scores": ranks(found),
-        "Folds": _by_fold(found),
-        "Predictions": _predictions(found, data),
+        "Metrics": with_age(metrics(found).merge(bands(found)), data),
+        "Rank scores": ranks(found, data),
+        "Folds": with_age(_by_fold(found), data),
+        "Predictions": with_age(_predictions(found, data), data),
         "Inputs": pd.concat([_rows(data), data.X.reset_index(drop=True)], axis=1),
         "Seeds and versions": provenance(found, data),
     }
     if found.leakage:
-        sheets["Leakage"] = leakage(found)
+        sheets["Leakage"] = with_age(leakage(found), data)
     if found.importance is not None:
         headers = ["Input", "Rise in RMSE, MPa", "SD between shuffles, MPa"]
-        sheets["Importance"] = found.importance.set_axis(headers, axis=1)
+        sheets["Importance"] = with_age(found.importance.set_axis(headers, axis=1), data)
     return xlsx_bytes(sheets)
 
 

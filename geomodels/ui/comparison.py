@@ -41,9 +41,8 @@ def show_controls(me: session.Session) -> None:
         widgets.show_error(error)
         return
     held_out = findings.HELD_OUT[settings["by"]].lower()
-    title = "{} models, {folds} folds of {}, seed {seed}".format(
-        len(settings["models"]), held_out, **settings
-    )
+    models = me.data.say_age(f"{len(settings['models'])} models")
+    title = f"{models}, {settings['folds']} folds of {held_out}, seed {settings['seed']}"
     runs.start(KIND, title, compare, data=me.data, **settings)
 
 
@@ -56,9 +55,9 @@ def show_run() -> None:
         )
 
 
-def show_table(found: Comparison, waiting: str = "Waiting…") -> None:
+def show_table(found: Comparison, data: Dataset, waiting: str) -> None:
     """Every model's metrics and intervals; those to come, and any that failed, are at the foot."""
-    table = record.summary(found)
+    table = record.with_age(record.summary(found), data)
     unscored = [name for name in found.settings if name not in found.scores]
     states = ["Failed" if name in found.remarks else waiting for name in unscored]
     table = pd.concat([table, pd.DataFrame({"Model": unscored, table.columns[1]: states})])
@@ -88,21 +87,21 @@ def _settings(me: session.Session) -> dict[str, Any]:
 
 
 def _draw(run: Run) -> None:
-    found, data = run.result, session.current().data
+    found, data = run.result, run.arguments["data"]
     if not run.live and found.scores:
         _verdict(found, data)
     waiting = "Waiting…" if run.live else "Not run"
     if not found.scores:
-        show_table(found, waiting)
+        show_table(found, data, waiting)
         return
     later = f"This comes once {found.examined} has been scored and examined."
     widgets.tabs(
         "comparison",
         {
-            "Ranking": lambda: _ranking(found, waiting),
-            "Predictions and bands": lambda: _predictions(found),
+            "Ranking": lambda: _ranking(found, data, waiting),
+            "Predictions and bands": lambda: _predictions(found, data),
             "Leakage": lambda: _leakage(found, data, later),
-            "What drives strength": lambda: _importance(found, later),
+            "What drives strength": lambda: _importance(found, data, later),
             "Methods": lambda: _methods(found, data),
         },
     )
@@ -129,31 +128,33 @@ def _verdict(found: Comparison, data: Dataset) -> None:
             )
 
 
-def _ranking(found: Comparison, waiting: str) -> None:
-    show_table(found, waiting)
+def _ranking(found: Comparison, data: Dataset, waiting: str) -> None:
+    show_table(found, data, waiting)
     left, right = st.columns(2, gap="large")
     with left:
-        chart(charts.errors(found), "comparison errors")
+        chart(charts.errors(found, data), "comparison errors")
         st.caption(findings.NOTES["errors"])
     with right:
-        chart(charts.radar(found.rank_scores()), "rank scores")
+        chart(charts.radar(found.rank_scores(), data), "rank scores")
         st.caption(findings.NOTES["ranks"])
     with st.expander("Rank scores as a table"):
-        widgets.table(record.ranks(found), "rank scores.csv", height="content", width="content")
+        widgets.table(
+            record.ranks(found, data), "rank scores.csv", height="content", width="content"
+        )
 
 
-def _predictions(found: Comparison) -> None:
+def _predictions(found: Comparison, data: Dataset) -> None:
     name = st.selectbox("Model", found.ranking, key="comparison/model", width=280)
     score = found.scores[name]
     if not score.lead_over_mean().is_clear and name != MEAN:
         st.warning(f"{name} is {findings.against_mean(score).lower()}.")
     left, right = st.columns(2, gap="large")
     with left:
-        chart(parity(score.validation, name), "comparison parity")
+        chart(parity(score.validation, name, data), "comparison parity")
     with right:
-        chart(residuals(score.validation, name), "comparison residuals")
+        chart(residuals(score.validation, name, data), "comparison residuals")
     st.caption(findings.NOTES["bands"])
-    bands = record.bands(found)
+    bands = record.with_age(record.bands(found), data)
     formats = {name: st.column_config.NumberColumn(format="%.1f") for name in bands.columns[1:]}
     widgets.table(bands, "bands.csv", height="content", width="content", column_config=formats)
 
@@ -163,18 +164,18 @@ def _leakage(found: Comparison, data: Dataset, later: str) -> None:
         st.info(later)
         return
     st.markdown(f"One model, **{found.examined}**. Its error depends on what it has not seen.")
-    widgets.table(record.leakage(found), "leakage.csv")
-    chart(charts.leakage(found), "leakage")
+    widgets.table(record.with_age(record.leakage(found), data), "leakage.csv")
+    chart(charts.leakage(found, data), "leakage")
     for sentence in findings.leakage_findings(found, data):
         st.markdown(widgets.plain(sentence))
 
 
-def _importance(found: Comparison, later: str) -> None:
+def _importance(found: Comparison, data: Dataset, later: str) -> None:
     if found.importance is None or found.importance.empty:
         st.info(later if found.importance is None else "No input varies in this table.")
         return
     st.markdown(f"According to **{found.examined}**.")
-    chart(charts.importance(found.importance, str(found.examined)), "importance")
+    chart(charts.importance(found.importance, str(found.examined), data), "importance")
     st.caption(findings.NOTES["importance"])
 
 

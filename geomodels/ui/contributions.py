@@ -17,13 +17,14 @@ def show_contributions(model: StrengthRegressor, mix: pd.DataFrame) -> None:
     if found.by_input.empty:
         st.info("No input varies in this table, so none can explain a difference.")
         return
+    prediction = model.data_.say_age(f"**{found.prediction:.1f} MPa**")
     st.markdown(
         f"The model gives **{found.reference:.1f} MPa** on average for {found.references} tested "
         f"results, spread from weak to strong. This mix's inputs add "
-        f"**{found.prediction - found.reference:+z.1f}**, to give **{found.prediction:.1f} MPa**."
+        f"**{found.prediction - found.reference:+z.1f}**, to give {prediction}."
     )
     labelled = found.by_input.rename(lambda name: space.phrase(name, mix[name].iloc[0]))
-    chart(charts.contributions(labelled), "contributions")
+    chart(charts.contributions(labelled, model.data_), "contributions")
     st.caption(
         "Sampled Shapley values. They explain the model, not the chemistry: inputs that vary "
         "together share their credit."

@@ -45,7 +45,10 @@ def show_curves(me: session.Session, model: StrengthRegressor) -> None:
 def show_ages(me: session.Session, model: StrengthRegressor) -> None:
     space = space_of(model.data_)
     if space.age is None:
-        st.info("This model knows one age only. Load results at several ages to see strength gain.")
+        st.info(
+            f"{model.data_.say_age('This model predicts strength')}. To see strength gain, use "
+            "a model that has age as an input, from results at several ages."
+        )
         return
     with st.container(horizontal=True):
         others = [name for name in space.stops if name != space.age]

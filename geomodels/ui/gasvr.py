@@ -9,6 +9,7 @@ from geomodels.charts import gasvr as charts
 from geomodels.charts.validation import parity, residuals
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
+from geomodels.evaluation.record import with_age
 from geomodels.models.gasvr.estimator import GASVR
 from geomodels.models.gasvr.settings import PRESETS
 from geomodels.models.gasvr.training import LEAST_MIXES, train
@@ -88,15 +89,14 @@ def _start(
     models = [GASVR(int(size), preset=preset, **changes) for size in sizes]
     for model in models:
         model.settings()
+    data = data.at_age(age) if age else data
     words = [
         *(["paper preset"] if preset == "paper" else []),
-        *([_days(age)] if age else []),
-        *(f"{name} {value}" for name, value in list(changes.items())[:2]),
-        *(["…"] if len(changes) > 2 else []),
+        *(f"{name} {value}" for name, value in changes.items()),
     ]
     for model in models:
-        title = ", ".join([GASVR.LABEL, *words, f"population {model.population}"])
-        runs.start(KIND, title, train, model=model, data=data.at_age(age) if age else data)
+        title = ", ".join([data.say_age(GASVR.LABEL), f"population {model.population}", *words])
+        runs.start(KIND, title, train, model=model, data=data)
 
 
 def _draw(run: Run) -> None:
@@ -105,7 +105,8 @@ def _draw(run: Run) -> None:
         _convergence(run)
     with right:
         _population(run)
-    st.subheader("Error on mixes that neither the fit nor the search saw", anchor=False)
+    error = run.arguments["data"].say_age("Error")
+    st.subheader(f"{error} on mixes that neither the fit nor the search saw", anchor=False)
     if run.update and run.update.model:
         _errors(run.update.model)
     else:
@@ -123,7 +124,7 @@ def _convergence(run: Run) -> None:
         st.markdown("**Convergence**", width="stretch")
         if len(histories) < 2 or not st.toggle("Overlay other sizes", True, key="gasvr/overlay"):
             histories = {size: run.result.history}
-    chart(charts.convergence(histories, size), "gasvr-convergence")
+    chart(charts.convergence(histories, size, run.arguments["data"]), "gasvr-convergence")
     best = run.result.history.iloc[-1]
     st.caption(
         f"Best: C = {best['C']:.4g} MPa, ε = {best['epsilon']:.3g} MPa, σ = {best['sigma']:.3g}. "
@@ -167,14 +168,14 @@ def _errors(model: GASVR) -> None:
     widgets.show_metrics(validation)
     left, right = st.columns(2, gap="medium")
     with left:
-        chart(parity(validation, GASVR.LABEL), "gasvr-parity")
+        chart(parity(validation, GASVR.LABEL, model.data_), "gasvr-parity")
     with right:
-        chart(residuals(validation, GASVR.LABEL), "gasvr-residuals")
+        chart(residuals(validation, GASVR.LABEL, model.data_), "gasvr-residuals")
     if (stages := model.stage_metrics()) is not None:
-        _stages(stages, model.data_.mix.groupby(model.stage_).nunique())
+        _stages(stages, model)
 
 
-def _stages(stages: pd.DataFrame, mixes: pd.Series) -> None:
+def _stages(stages: pd.DataFrame, model: GASVR) -> None:
     st.subheader("Training, testing and validation", anchor=False)
     st.caption(
         "The paper's table, for this one random split. The model is fitted to the training mixes "
@@ -182,5 +183,5 @@ def _stages(stages: pd.DataFrame, mixes: pd.Series) -> None:
         "error, and on few mixes it is largely luck."
     )
     table = stages.round(2).rename(columns=METRICS).reset_index(names="Stage")
-    table.insert(1, "Mixes", mixes.to_numpy())
-    widgets.table(table, "gasvr-stages.csv")
+    table.insert(1, "Mixes", model.data_.mix.groupby(model.stage_).nunique().to_numpy())
+    widgets.table(with_age(table, model.data_), "gasvr-stages.csv")

@@ -33,6 +33,7 @@ def show_mixer(me: session.Session, model: StrengthRegressor) -> tuple[pd.DataFr
         space,
         mix,
         inputs,
+        title=model.data_.say_age("Predicted strength"),
         now=now.to_dict(),
         link=mix_link.query(me, space, mix),
     )

@@ -68,25 +68,26 @@ def _controls() -> None:
         return
     held_out = findings.HELD_OUT[by].lower()
     source = STAND_IN if name == STAND_IN else data.name
-    title = f"{source}: {folds} folds of {held_out}, {epochs:,} epochs"
+    title = f"{data.say_age(source)}: {folds} folds of {held_out}, {epochs:,} epochs"
     models = ramujee.contestants(epochs)
     runs.start(KIND, title, compare, data=data, models=models, folds=folds, by=by)
 
 
 def _draw(run: Run) -> None:
     found: Comparison = run.result
+    data: Dataset = run.arguments["data"]
     if CNN.LABEL in found.scores:
         st.markdown(cnn_finding(found))
     st.subheader("Comparison", anchor=False)
-    show_table(found, "Waiting…" if run.live else "Not run")
+    show_table(found, data, "Waiting…" if run.live else "Not run")
     if found.scores:
         st.subheader("Score analysis", anchor=False)
         left, right = st.columns(2, gap="large")
         with left:
-            widgets.table(record.ranks(found), "paper-rank-scores.csv", height="content")
+            widgets.table(record.ranks(found, data), "paper-rank-scores.csv", height="content")
             st.caption(findings.NOTES["ranks"])
         with right:
-            chart(radar(found.rank_scores()), "paper-rank-scores")
+            chart(radar(found.rank_scores(), data), "paper-rank-scores")
     if CNN.LABEL in found.scores:
         st.subheader("The CNN, scored three ways", anchor=False)
         ours = ramujee.ways_of_scoring(found)

@@ -41,14 +41,15 @@ def show_nearest(model: StrengthRegressor, mix: pd.DataFrame) -> None:
         "; ".join(space.phrase(n, data.X[n].iloc[row]) for n in differs if differs[n][place])
         for place, row in enumerate(rows)
     ]
+    measured = data.say_age("Measured, MPa")
     nearest = {
         "Mix": data.mix.iloc[rows].astype(str).to_numpy(),
-        "Measured, MPa": data.y.iloc[rows].to_numpy(),
+        measured: data.y.iloc[rows].to_numpy(),
         "Where it differs": [change or "Nowhere: this is the mix" for change in changes],
     }
     layout = {
         "Mix": st.column_config.TextColumn(width=90),
-        "Measured, MPa": st.column_config.NumberColumn(width=130, format="%.1f"),
+        measured: st.column_config.NumberColumn(format="%.1f"),
         "Where it differs": st.column_config.TextColumn(width=700),
     }
     widgets.table(pd.DataFrame(nearest), column_config=layout)
@@ -74,7 +75,7 @@ def show_pins(me: Session, model: StrengthRegressor) -> None:
     mixes = pd.concat([space.mix(values) for values in pins.values()], ignore_index=True)
     found = assess(model, mixes)
     results = {
-        "Predicted, MPa": found.strength.map("{:.1f}".format),
+        model.data_.say_age("Predicted, MPa"): found.strength.map("{:.1f}".format),
         "90% band, MPa": [f"{row.low:.1f} to {row.high:.1f}" for row in found.itertuples()],
         "Near tested mixes": found.far.map({True: "No: a guess", False: "Yes"}),
     }

@@ -31,6 +31,8 @@ def show_overview(me: session.Session) -> None:
     if data.ages:
         ends = dict.fromkeys(f"{age:.3g}" for age in (data.ages[0], data.ages[-1]))
         facts.append(f"at **{'–'.join(ends)}** days")
+    else:
+        facts.append("**no age** stated")
     if len(data.untested):
         facts.append(f"**{len(data.untested):,}** more without a strength")
     with st.container(horizontal=True, vertical_alignment="center", border=True):

@@ -117,5 +117,5 @@ def test_a_paper_figure_opens_in_one_click_and_exports(page):
     assert saved["SVG"].startswith(b"<svg")
     assert saved["PNG"].startswith(b"\x89PNG")
     rows = list(csv.reader(io.StringIO(saved["CSV"].decode("utf-8-sig"))))
-    assert rows[0] == ["Series", "Sand/binder", "Compressive strength, MPa"]
+    assert rows[0] == ["Series", "Sand/binder", "Compressive strength at 28 days, MPa"]
     assert {row[0].split()[0] for row in rows[1:]} == {"0", "0.5", "0.75", "1", "1.25", "1.5"}

@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -202,3 +203,15 @@ def test_the_report_is_whole_and_keeps_text_as_text(found, data):
     assert data.fingerprint() in body
     assert "<img src=x" not in page
     assert "&lt;img src=x" in body
+
+
+def test_every_sheet_table_and_figure_of_one_age_says_which():
+    week = gm.example("mortar").at_age(7)
+    found = run(week, ["Mean", LINEAR], examine=LINEAR)
+    sheets = pd.read_excel(io.BytesIO(record.workbook(found, week)), None, engine="calamine")
+    silent = [name for name, sheet in sheets.items() if "at 7 days" not in sheet.to_csv()]
+    assert silent == ["Inputs"]
+    body = report(found, week).decode().rpartition("<body>")[2]
+    parts = re.findall(r"<table.*?</table>|Plotly.newPlot.*?</script>", body, re.DOTALL)
+    assert len(parts) == 5 + 8
+    assert all("at 7 days" in part for part in parts)

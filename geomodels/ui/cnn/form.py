@@ -86,15 +86,15 @@ def network(key: str, name: str, data: Dataset, *, epochs: bool = True) -> CNN |
     return model
 
 
-def title(model: CNN) -> str:
-    """A model's name: its preset, and what was changed."""
+def title(model: CNN, data: Dataset) -> str:
+    """A model's name: its age, its preset, and what was changed."""
     usual = CNN(preset=model.preset).get_params()
     changed = [
         f"{'seed' if name == 'random_state' else name.replace('_', ' ')} {value}"
         for name, value in model.get_params().items()
         if value != usual[name]
     ]
-    return ", ".join([f"CNN, {PRESETS[model.preset]} preset", *changed])
+    return ", ".join([data.say_age(CNN.LABEL), f"{PRESETS[model.preset]} preset", *changed])
 
 
 def _sizes(text: str) -> tuple[int, ...]:

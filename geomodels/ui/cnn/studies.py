@@ -12,6 +12,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.evaluation import cluster
 from geomodels.evaluation.input_groups import AS_GIVEN, GROUPS, TOP, InputGroups
+from geomodels.evaluation.record import with_age
 from geomodels.evaluation.sweep import (
     MAX_REPEATS,
     PAPER_EPOCHS,
@@ -125,7 +126,7 @@ def _offer_start(kind: str, title: str, plan: Plan, data: Dataset) -> None:
         clicked = st.button("Start", type="primary", icon=":material/play_arrow:", key=f"go/{kind}")
         st.caption(cost, width="stretch")
     if clicked:
-        title = f"{form.title(plan.model)}: {title}{', row folds' * (plan.by == 'row')}"
+        title = f"{form.title(plan.model, data)}: {title}{', row folds' * (plan.by == 'row')}"
         runs.start(kind, title, sweep, plan=plan, data=data, scheduler=scheduler)
 
 
@@ -146,18 +147,20 @@ def _scores(run: Run) -> pd.DataFrame:
 def _show_table(run: Run, scores: pd.DataFrame, name: str) -> None:
     if not run.live:
         table = scores.assign(repeat=scores["repeat"] + 1).round(3).rename(columns=HEADINGS)
-        widgets.table(table, f"CNN {name}.csv")
+        widgets.table(with_age(table, run.arguments["data"]), f"CNN {name}.csv")
 
 
 def _draw_repeats(run: Run) -> None:
     if (scores := _scores(run)).empty:
         return
-    rmse = scores["rmse"]
+    data, rmse = run.arguments["data"], scores["rmse"]
+    average = data.say_age(f"**Pooled RMSE {rmse.mean():.2f} MPa**")
     st.markdown(
-        f"**Pooled RMSE {rmse.mean():.2f} MPa** on average, and from {rmse.min():.2f} to "
+        f"{average} on average, and from {rmse.min():.2f} to "
         f"{rmse.max():.2f} MPa over {len(rmse)} of {run.arguments['plan'].repeats} repeats."
     )
-    chart(charts.repeats(scores.assign(n=scores["repeat"] + 1), "n", "Repeat"), "CNN repeats")
+    numbered = scores.assign(n=scores["repeat"] + 1)
+    chart(charts.repeats(numbered, "n", "Repeat", data), "CNN repeats")
     _show_table(run, scores, "repeats")
 
 
@@ -165,17 +168,18 @@ def _draw_sweep(run: Run) -> None:
     if (scores := _scores(run)).empty:
         return
     prefix = st.radio("Score", list(SCORES), format_func=SCORES.__getitem__, horizontal=True)
-    rmse = scores[f"{prefix}rmse"]
+    data, rmse = run.arguments["data"], scores[f"{prefix}rmse"]
     best = scores.loc[rmse.idxmin()]
     st.info(
-        f"**Selected score: RMSE {rmse.min():.2f} MPa**, at k = {best['folds']} and "
-        f"{best['epochs']:,} epochs ({best['inputs']}). It is the lowest of {len(scores)} "
-        f"settings, and picking it flatters it. Their median is {rmse.median():.2f} MPa."
+        f"**{data.say_age('Selected score')}: RMSE {rmse.min():.2f} MPa**, "
+        f"at k = {best['folds']} and {best['epochs']:,} epochs ({best['inputs']}). "
+        f"It is the lowest of {len(scores)} settings, and picking it flatters it. "
+        f"Their median is {rmse.median():.2f} MPa."
     )
     for pair in (("r", "rmse"), ("mae", "mape")):
         for column, metric in zip(st.columns(2), pair, strict=True):
             with column:
-                chart(charts.against_folds(scores, metric, prefix), f"CNN sweep {metric}")
+                chart(charts.against_folds(scores, metric, prefix, data), f"CNN sweep {metric}")
     _show_table(run, scores, "sweep")
 
 
@@ -198,12 +202,11 @@ def _draw_groups(run: Run, groups: InputGroups) -> None:
     if shares is not None:
         with left:
             st.subheader("Importance", anchor=False)
-            titles = {name: c.title or name for name, c in groups.data.columns.items()}
-            chart(charts.importance(shares.head(MAX_BARS), titles), "CNN importance")
+            chart(charts.importance(shares.head(MAX_BARS), groups.data), "CNN importance")
             st.caption(f"Over the whole table, by mean share. The first {TOP} make up G4.")
     if len(scores):
         with right:
             st.subheader("Combinations compared", anchor=False)
-            chart(charts.repeats(scores, "inputs", "Inputs"), "CNN combinations")
+            chart(charts.repeats(scores, "inputs", "Inputs", groups.data), "CNN combinations")
             st.caption("All meet the same folds. Picking the lowest score flatters it.")
         _show_table(run, scores, "combinations")

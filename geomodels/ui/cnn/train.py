@@ -9,6 +9,7 @@ from geomodels.charts import cnn as charts
 from geomodels.charts.validation import parity
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.input_groups import AS_GIVEN, InputGroups
+from geomodels.evaluation.record import with_age
 from geomodels.models.cnn import tasks
 from geomodels.models.cnn.ensemble import HEALTH
 from geomodels.models.cnn.estimator import CNN
@@ -37,7 +38,7 @@ def show() -> None:
         clicked = st.button("Train", type="primary", icon=":material/play_arrow:")
     model = form.network(KIND, preset, data)
     if clicked and model:
-        title = f"{form.title(model)}, {folds} {'row ' * (by == 'row')}folds"
+        title = f"{form.title(model, data)}, {folds} {'row ' * (by == 'row')}folds"
         title += "" if inputs == AS_GIVEN else f", {inputs}"
         runs.start(KIND, title, tasks.train, model=model, data=data, folds=folds, by=by)
     run = runs.show(KIND, tasks.train, _draw, preload=[tasks.TRAINER])
@@ -61,19 +62,21 @@ def _inputs(data: Dataset) -> tuple[str, Dataset]:
 
 def _draw(run: Run) -> None:
     report: tasks.Report = run.result
+    data: Dataset = run.arguments["data"]
     _show_health(report)
     what = "mixes" if report.validation.by == "mix" else "rows"
-    st.markdown(f"**Error on held-out {what}, pooled over all folds**")
+    st.markdown(f"**{data.say_age('Error')} on held-out {what}, pooled over all folds**")
     widgets.show_metrics(report.validation)
     if report.validation.by == "row":
         st.warning(f"{ROWS_FLATTER} The model's band still comes from held-out mixes.")
     left, right = st.columns(2)
     with left:
-        chart(charts.losses(report, LOSSES[run.arguments["model"].settings().loss]), "CNN loss")
+        loss = LOSSES[run.arguments["model"].settings().loss]
+        chart(charts.losses(report, loss, data), "CNN loss")
     with right:
-        chart(parity(report.validation, CNN.LABEL), "CNN parity")
+        chart(parity(report.validation, CNN.LABEL, data), "CNN parity")
     if not run.live:
-        _show_folds(report.validation)
+        _show_folds(report.validation, data)
 
 
 def _show_health(report: tasks.Report) -> None:
@@ -86,7 +89,7 @@ def _show_health(report: tasks.Report) -> None:
             st.warning(f"The network {verb} in {which}. Those errors count in the score.")
 
 
-def _show_folds(validation: Validation) -> None:
+def _show_folds(validation: Validation, data: Dataset) -> None:
     left, right = st.columns(2)
     with left:
         st.subheader("Fold by fold", anchor=False)
@@ -98,13 +101,13 @@ def _show_folds(validation: Validation) -> None:
             format_func=METRICS.__getitem__,
             label_visibility="collapsed",
         )
-        chart(charts.fold_bars(validation, metric), "CNN folds")
+        chart(charts.fold_bars(validation, metric, data), "CNN folds")
     with right:
         st.subheader("Measured and predicted", anchor=False)
-        widgets.table(_predictions(validation), "CNN predictions.csv", height=370)
+        widgets.table(with_age(_predictions(validation), data), "CNN predictions.csv", height=370)
     summary = pd.DataFrame([validation.metrics, validation.fold_metrics.mean().to_dict()])
     summary.insert(0, "Score", ["Pooled (the headline)", "Mean of folds (as in the paper)"])
-    widgets.table(summary.round(3).rename(columns=METRICS))
+    widgets.table(with_age(summary.round(3).rename(columns=METRICS), data))
     st.caption(
         "A mean of folds tends to give a lower RMSE than pooling, most of all in small folds."
     )
@@ -133,13 +136,15 @@ def _offer_keras(model: CNN, name: str) -> None:
         for what, names in (("Numbers", encoder.medians), ("Categories", encoder.levels))
         if names
     )
-    st.caption(f"It takes raw inputs and returns MPa. {widgets.plain(order)}")
+    strength = model.data_.say_age("strength")
+    st.caption(f"It takes raw inputs and returns {strength}, in MPa. {widgets.plain(order)}")
     label, title = "Build the .keras file", f"Keras file of {name}"
     pressed = not runs.of(kind) and st.button(label, icon=":material/deployed_code:")
     if pressed and runs.start(kind, title, tasks.keras_file, ensemble=ensemble):
         st.rerun()
+    file_name = f"{model.data_.say_age('cnn')}.keras"
     runs.show(
         kind,
         tasks.keras_file,
-        lambda run: widgets.download("Download the .keras file", run.result.tobytes, "cnn.keras"),
+        lambda run: widgets.download("Download the .keras file", run.result.tobytes, file_name),
     )
