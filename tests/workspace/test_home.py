@@ -1,0 +1,47 @@
+import os
+import sys
+
+import pytest
+
+from geomodels.errors import InputError
+from geomodels.workspace.classroom import Tokens
+from geomodels.workspace.home import make_private
+from geomodels.workspace.store import Item, Store
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
+
+
+def open_to_others(home):
+    return {path.name for path in [home, *home.iterdir()] if path.stat().st_mode & 0o077}
+
+
+def test_an_open_folder_of_earlier_work_is_closed_and_still_opens(tmp_path):
+    item, store = Item("host", "value", "a"), Store(tmp_path)
+    store.put(item, 7)
+    store.close()
+    (tmp_path / "classroom.json").write_text('{"student": "join", "lecturer": "lead"}')
+    for path in [tmp_path, *tmp_path.iterdir()]:
+        path.chmod(0o777)
+    make_private(tmp_path)
+    assert open_to_others(tmp_path) == set()
+    assert Store(tmp_path).get(item) == 7
+    assert Tokens.load(tmp_path) == Tokens("join", "lead")
+
+
+def test_in_a_folder_with_other_things_only_our_files_are_closed(tmp_path):
+    (tmp_path / "thesis.txt").touch()
+    for path in [tmp_path, tmp_path / "thesis.txt"]:
+        path.chmod(0o755)
+    make_private(tmp_path)
+    Store(tmp_path).put(Item("host", "value", "a"), 7)
+    Tokens.load(tmp_path)
+    assert open_to_others(tmp_path) == {tmp_path.name, "thesis.txt"}
+
+
+def test_links_that_another_account_left_are_refused(tmp_path):
+    if os.geteuid() != 0:
+        pytest.skip("only root can act as another account")
+    Tokens.load(tmp_path)
+    os.chown(tmp_path / "classroom.json", 65534, -1)
+    with pytest.raises(InputError, match="belongs to another account"):
+        make_private(tmp_path)
