@@ -14,7 +14,9 @@ from pathlib import Path
 from geomodels import __version__, settings
 from geomodels.errors import InputError
 from geomodels.paths import ROOT
+from geomodels.ui.accounts import own_account
 from geomodels.workspace.classroom import Tokens, link, network_addresses
+from geomodels.workspace.home import make_private
 
 FIRST_PORT = 8501
 
@@ -29,14 +31,14 @@ def main() -> None:
     address = "0.0.0.0" if options.classroom else "127.0.0.1"
     try:
         port = _free_port(address, options.port)
+        make_private(settings.current().home)
         if options.scheduler:
             from geomodels.evaluation.cluster import check
 
             check(options.scheduler)
-        url = _announce_classroom(port) if options.classroom else f"http://localhost:{port}"
+        url = _announce_classroom(port) if options.classroom else _announce(port)
     except (InputError, OSError) as error:
         sys.exit(f"geomodels: {error}")
-    print(f"{'Lecturer link (keep it private)' if options.classroom else 'geomodels'}: {url}")
     print(f"Saved work is in {settings.current().home}. Ctrl-C stops the server.", flush=True)
     if not options.no_browser:
         threading.Thread(target=_open_browser, args=(url, port), daemon=True).start()
@@ -70,8 +72,14 @@ def _free_port(address: str, wanted: int | None) -> int:
     raise InputError(f"port {port} is taken or not allowed. Choose another with --port.")
 
 
+def _announce(port: int) -> str:
+    url = f"http://localhost:{port}"
+    print(f"geomodels: {url}")
+    return url
+
+
 def _announce_classroom(port: int) -> str:
-    """Print the join link, and give the lecturer's."""
+    """Print both links, and give one for the browser that works only for this account."""
     import segno
 
     tokens = Tokens.load(settings.current().home)
@@ -79,7 +87,8 @@ def _announce_classroom(port: int) -> str:
     segno.make(links[0]).terminal(compact=True)
     for join in links:
         print(f"Join link: {join}")
-    return link("localhost", port, tokens.lecturer)
+    print(f"Lecturer link (keep it private): {link('localhost', port, tokens.lecturer)}")
+    return link("localhost", port, tokens.owner_key(own_account()))
 
 
 def _open_browser(url: str, port: int) -> None:

@@ -14,6 +14,7 @@ class Settings:
     scheduler: str | None
     hosts: tuple[str, ...]  # public names of a hosted server, where each browser has its own work
     quota_mb: float
+    framed_by: tuple[str, ...] = ()  # sites that may show a hosted server in a frame
 
     @property
     def shared(self) -> bool:
@@ -25,10 +26,16 @@ def current() -> Settings:
     def setting(name: str) -> str:
         return os.environ.get(f"GEOMODELS_{name}", "")
 
+    def names(name: str) -> tuple[str, ...]:
+        return tuple(setting(name).lower().replace(",", " ").split())
+
+    classroom = setting("CLASSROOM") == "1"
+    is_hosted = bool(names("HOSTS")) and not classroom
     return Settings(
         home=Path(setting("HOME") or user_data_path("geomodels", appauthor=False)),
-        classroom=setting("CLASSROOM") == "1",
+        classroom=classroom,
         scheduler=setting("SCHEDULER") or None,
-        hosts=tuple(setting("HOSTS").lower().replace(",", " ").split()),
+        hosts=names("HOSTS"),
         quota_mb=float(setting("QUOTA_MB") or 200),
+        framed_by=names("FRAMED_BY") if is_hosted else (),
     )

@@ -12,13 +12,16 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+from streamlit import config
 from threadpoolctl import threadpool_limits
 
 from geomodels import settings
 from geomodels.paths import ASSETS
+from geomodels.ui.belongings import OwnFilesOnly
 from geomodels.ui.gate import Gate
-from geomodels.workspace.classroom import Tokens
+from geomodels.workspace.classroom import Tokens, link
 from geomodels.workspace.desk import Desk
+from geomodels.workspace.home import make_private
 from geomodels.workspace.runs import Runs
 from geomodels.workspace.store import Store
 
@@ -32,6 +35,7 @@ class Server:
         threadpool_limits(1, "blas")
         os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
         self.settings = settings.current()
+        make_private(self.settings.home)
         quota = int(self.settings.quota_mb * 1e6) if self.settings.shared else None
         self.store = Store(self.settings.home, quota)
         workers = min(MAX_WORKERS, max(2, (os.cpu_count() or 2) // 2))
@@ -57,6 +61,12 @@ def server() -> Server:
 
 @asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
+    if server().settings.framed_by:  # uploads need Streamlit's own cookie inside the frame
+        config.set_option("server.xsrfCookieSameSite", "none")
+        config.set_option("server.xsrfCookiePartitioned", True)
+    if not server().settings.shared:
+        private = link("localhost", config.get_option("server.port"), server().tokens.lecturer)
+        print(f"Private link, if the plain address turns you away: {private}", flush=True)
     server().desk("server").prepare_first_model()
     try:
         yield
@@ -65,7 +75,8 @@ async def lifespan(_app: Any) -> AsyncIterator[None]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(Gate, settings=settings.current(), tokens=lambda: server().tokens)]
+    gate = Middleware(Gate, settings=settings.current(), tokens=lambda: server().tokens)
+    return [gate, Middleware(OwnFilesOnly, framed=bool(settings.current().framed_by))]
 
 
 def routes() -> list[BaseRoute]:

@@ -14,6 +14,7 @@ from geomodels.errors import InputError
 from geomodels.exports import csv_bytes
 from geomodels.models.metrics import METRICS
 from geomodels.models.validation import Validation
+from geomodels.ui.belongings import for_this_owner
 
 _EXPLAINED = {
     "rmse": "The typical miss, with large misses weighing more. Lower is better.",
@@ -62,10 +63,10 @@ def table(frame: pd.DataFrame, file_name: str | None = None, **options: Any) -> 
 
 
 def download(label: str, content: Callable[[], bytes], file_name: str, **options: Any) -> None:
-    """A button whose file is made only when it is clicked."""
+    """A button whose file is made only when it is clicked, and is served to nobody else."""
     name = re.sub(r"[^\w.() -]+", "_", file_name).lstrip(". ")
     options = {"key": f"download/{name}", "icon": ":material/download:", **options}
-    st.download_button(label, content, name, on_click="ignore", **options)
+    st.download_button(label, for_this_owner(content), name, on_click="ignore", **options)
 
 
 def tabs(key: str, views: Mapping[str, Callable[[], None]]) -> None:

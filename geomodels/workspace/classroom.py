@@ -1,5 +1,6 @@
-"""The two links into a classroom."""
+"""The two links into a server: the students', and the private one of its owner."""
 
+import hmac
 import json
 import secrets
 import socket
@@ -14,7 +15,15 @@ class Tokens:
     """Kept in the home folder, so that a restart does not turn the class out."""
 
     student: str
-    lecturer: str
+    lecturer: str  # also the token of the private link, outside a classroom
+
+    def owner_key(self, account: str | None) -> str:
+        """Stands in for the lecturer's token where others may see it, and works for one account.
+
+        A browser sends its cookies to every port of a host name, whoever listens there, and any
+        account can read the command line that opened the browser.
+        """
+        return hmac.new(self.lecturer.encode(), (account or "").encode(), "sha256").hexdigest()
 
     @classmethod
     def load(cls, home: Path) -> "Tokens":

@@ -1,18 +1,31 @@
 import asyncio
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
-from geomodels.settings import Settings
+from geomodels import settings
+from geomodels.ui.accounts import own_account
 from geomodels.ui.gate import HOST, OWNER_HEADER, Gate
 from geomodels.workspace.classroom import Tokens
 
 TOKENS = Tokens(student="join", lecturer="lead")
 ANN, BOB = (f"geomodels_browser={letter * 32}" for letter in "ab")
+ME = own_account()
 
 
 def ask(
-    kind="http", *, classroom=False, hosts=(), client="127.0.0.1", path="/", query="", **headers
+    kind="http",
+    *,
+    classroom=False,
+    hosts=(),
+    framed_by=(),
+    tokens=TOKENS,
+    client="127.0.0.1",
+    account=ME,
+    path="/",
+    query="",
+    **headers,
 ):
     """Pass one request through the gate: the owner that the app saw, if any, and the answer."""
     owners, sent = [], []
@@ -30,11 +43,18 @@ def ask(
         "path": path,
         "query_string": query.encode(),
         "client": (client, 1),
+        "server": ("127.0.0.1", 8501),
         "headers": [(k.encode(), v.encode()) for k, v in headers.items()],
     }
-    gate = Gate(app, Settings(Path(), classroom, None, hosts, 200), lambda: TOKENS)
-    asyncio.run(gate(scope, None, send))
+    started = settings.Settings(Path(), classroom, None, hosts, 200, framed_by)
+    with mock.patch("geomodels.ui.gate.account_at", return_value=account):
+        asyncio.run(Gate(app, started, lambda: tokens)(scope, None, send))
     return "".join(owners), {k.decode(): v.decode() for k, v in sent[0].get("headers", [])}
+
+
+def follow_private_link(token="lead", **request):
+    """The cookie that a browser then holds."""
+    return ask(query=f"token={token}", **request)[1]["set-cookie"].partition(";")[0]
 
 
 @pytest.mark.parametrize("kind", ["http", "websocket"])
@@ -50,10 +70,13 @@ def ask(
         ({"origin": "http://localhost:3000"}, ""),
         ({"origin": "null"}, ""),
         ({"client": "192.0.2.7"}, ""),
+        ({"account": "other"}, ""),
+        ({"account": None}, ""),
+        ({"account": "other", "cookie": "geomodels_token=join", "query": "token=join"}, ""),
+        ({"x_forwarded_for": "127.0.0.1:1"}, ""),
         ({"classroom": True}, ""),
         ({"classroom": True, "cookie": "geomodels_token=wrong"}, ""),
         ({"classroom": True, "query": "token=%C3%A9"}, ""),
-        ({"classroom": True, "cookie": "geomodels_token=lead"}, HOST),
     ],
 )
 def test_who_gets_in(kind, request_, owner):
@@ -77,8 +100,52 @@ def test_a_token_moves_from_the_address_to_a_cookie():
 
 
 def test_the_lecturer_stays_the_lecturer_after_trying_the_join_link():
-    headers = ask(classroom=True, query="token=join", cookie="geomodels_token=lead")[1]
-    assert "set-cookie" not in headers
+    cookie = follow_private_link(classroom=True)
+    assert ask(classroom=True, cookie=f"{cookie}; geomodels_token=join")[0] == HOST
+
+
+@pytest.mark.parametrize("classroom", [False, True])
+@pytest.mark.parametrize("account", [ME, "under sudo", None])
+def test_the_private_link_leaves_a_cookie_that_no_other_account_can_use(classroom, account):
+    cookie = follow_private_link(classroom=classroom, account=account)
+    assert ask(classroom=classroom, account=account, cookie=cookie)[0] == HOST
+    other = {"classroom": classroom, "account": "other"}
+    assert ask(**other, cookie=cookie)[0] == ""
+    assert "set-cookie" not in ask(**other, query=f"token={cookie.partition('=')[2]}")[1]
+
+
+def test_the_link_that_opens_the_lecturers_browser_works_only_for_their_account():
+    key = TOKENS.owner_key(ME)
+    assert ask(classroom=True, cookie=follow_private_link(key, classroom=True))[0] == HOST
+    for elsewhere in ({"account": "other"}, {"client": "192.0.2.7"}, {"x_forwarded_for": "::1"}):
+        assert "set-cookie" not in ask(classroom=True, query=f"token={key}", **elsewhere)[1]
+
+
+def test_the_lecturers_token_is_taken_out_of_an_old_cookie():
+    headers = ask(classroom=True, query="token=lead", cookie="geomodels_token=lead")[1]
+    assert headers["set-cookie"].startswith('geomodels_token="";')
+
+
+def test_two_servers_on_one_host_name_keep_their_own_cookies():
+    cookies = [follow_private_link(token, tokens=Tokens("join", token)) for token in ("one", "two")]
+    assert len({cookie.partition("=")[0] for cookie in cookies}) == 2
+
+
+def test_no_proxy_may_keep_a_download():
+    assert ask(path="/media/a.csv")[1]["cache-control"] == "no-store"
+    assert "cache-control" not in ask(path="/static/media/a.woff2")[1]
+
+
+@pytest.mark.parametrize(
+    ("hosts", "classroom", "sites"),
+    [("lab.example.org", "", ("https://example.org",)), ("", "", ()), ("lab.example.org", "1", ())],
+)
+def test_only_a_hosted_server_can_be_framed(monkeypatch, hosts, classroom, sites):
+    monkeypatch.setenv("GEOMODELS_FRAMED_BY", "https://example.org")
+    monkeypatch.setenv("GEOMODELS_HOSTS", hosts)
+    monkeypatch.setenv("GEOMODELS_CLASSROOM", classroom)
+    policy = ask(framed_by=settings.current().framed_by)[1]["content-security-policy"]
+    assert policy.partition("frame-ancestors ")[2].split() == ["'self'", *sites]
 
 
 def test_a_hosted_server_gives_each_browser_its_own_work():
