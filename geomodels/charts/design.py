@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.chemistry.footprint import without
 from geomodels.design.optimiser import Design
 
 MAX_TESTED = 2000
@@ -31,9 +32,12 @@ def co2_bars(parts: Mapping[str, float]) -> go.Figure:
 
 def front_chart(design: Design, currency: str, along: str, picked: int | None) -> go.Figure:
     """Promised strength against CO₂ or cost, coloured by the other. Points carry their row."""
-    other = "cost" if along == "co2" else "co2"
-    titles = {"co2": "CO₂, kg/m³", "cost": f"Cost, {currency}/m³"}
-    figure = theme.figure(titles[along], "Strength, MPa", height=430)
+    other = "counted_co2" if along == "cost" else "cost"
+    titles = {
+        "counted_co2": f"CO₂{without(design.left_out)}, kg/m³",
+        "cost": f"Cost, {currency}/m³",
+    }
+    figure = theme.figure(titles[along], f"Strength {design.when}, MPa", height=430)
     hover = f"%{{y:.1f}} MPa<br>{theme.text(titles[along])}: %{{x:.0f}}"
     tested = design.tested.iloc[:: len(design.tested) // MAX_TESTED + 1]
     figure.add_scatter(
@@ -46,13 +50,18 @@ def front_chart(design: Design, currency: str, along: str, picked: int | None) -
         hovertemplate=f"Mix %{{text}}<br>{hover}<extra></extra>",
     )
     front, proposals = design.outcomes.iloc[design.count :], design.outcomes.iloc[: design.count]
-    shade = theme.text(titles[other])
-    bar = {"title": {"text": shade, "side": "right"}, "thickness": 12}
+    marker: dict[str, object] = {"color": theme.BLUE, "size": 9}
+    shading = ""
+    if front[other].notna().all():
+        shade = theme.text(titles[other])
+        bar = {"title": {"text": shade, "side": "right"}, "thickness": 12}
+        marker |= {"color": front[other], "colorscale": theme.SEQUENTIAL, "colorbar": bar}
+        shading = f"<br>{shade}: %{{marker.color:.0f}}"
     figure.add_scatter(
         **_points(front, along),
         name=f"Best trade-offs, promised at {design.probability:.0%}",
-        marker={"color": front[other], "colorscale": theme.SEQUENTIAL, "colorbar": bar, "size": 9},
-        hovertemplate=f"{hover}<br>{shade}: %{{marker.color:.0f}}<extra></extra>",
+        marker=marker,
+        hovertemplate=f"{hover}{shading}<extra></extra>",
     )
     figure.add_scatter(
         **_points(proposals, along) | {"mode": "markers+text"},

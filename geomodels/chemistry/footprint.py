@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from geomodels.chemistry.cure import curing_co2
 from geomodels.chemistry.materials import Materials
-from geomodels.chemistry.recipe import ROOM_C, Contents, Ingredient
+from geomodels.chemistry.recipe import Contents, Ingredient
 
 HEAT_CURING = "Heat curing"
-MINOR = 0.02  # of a mix's mass: an unpriced ingredient up to this is left out, and named
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,17 @@ class Footprint:
     ----------
     parts : dict
         By ingredient.
+    counted : ndarray
+        The sum of the parts; NaN for a mix that cannot be weighed out.
     total : ndarray
-        NaN for a mix that cannot be weighed out, or of which more than a little is unpriced.
+        The same, but NaN too for a mix that holds any of what is ``unpriced``: a few kg of fibre
+        can outweigh all the rest.
     unpriced : list of str
-        Ingredients in use that have no factor.
+        Ingredients in use that have no factor, or no price.
     """
 
     parts: dict[str, np.ndarray]
+    counted: np.ndarray
     total: np.ndarray
     unpriced: list[str]
 
@@ -44,9 +48,14 @@ def cost(contents: Contents, materials: Materials) -> Footprint:
     return _footprint(contents, materials, "price", {})
 
 
-def curing_co2(celsius: np.ndarray, hours: np.ndarray) -> np.ndarray:
-    """Kg of CO₂ to keep a cubic metre above room temperature (Völker et al. 2022)."""
-    return np.where(celsius <= ROOM_C, 0.0, (0.6417 * celsius - 16.0417) * hours / 24)
+def left_out(contents: Contents, materials: Materials) -> list[str]:
+    """What the counted CO₂ of these mixes lacks: ingredients with no factor, or never weighed."""
+    return [*co2(contents, materials).unpriced, *contents.unweighed]
+
+
+def without(names: list[str]) -> str:
+    """The words that must follow a figure which leaves these out."""
+    return f" without {', '.join(names)}" if names else ""
 
 
 def _footprint(
@@ -61,10 +70,9 @@ def _footprint(
         elif (ingredient.mass > 0).any():
             unpriced.append(ingredient)
     parts |= extra
-    whole = sum(ingredient.mass for ingredient in contents.ingredients)
-    is_priced = contents.possible & (sum(i.mass for i in unpriced) <= MINOR * whole)
-    total = np.where(is_priced, sum(parts.values()), np.nan)
-    return Footprint(parts, total, [ingredient.label for ingredient in unpriced])
+    counted = np.where(contents.possible, sum(parts.values()), np.nan)
+    total = np.where(sum(ingredient.mass for ingredient in unpriced) > 0, np.nan, counted)
+    return Footprint(parts, counted, total, [ingredient.label for ingredient in unpriced])
 
 
 def _charged_mass(ingredient: Ingredient, materials: Materials, factor: str) -> np.ndarray:

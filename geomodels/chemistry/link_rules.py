@@ -73,11 +73,12 @@ class Chemical(Link):
     """What the mass balance gives; ``scale`` allows for a lab's slightly different definition."""
 
     scale: float = 1.0
+    stated: tuple[tuple[str, float | str], ...] = ()
 
     def compute(self, values: Values, columns: Columns) -> np.ndarray:
         column = columns[self.target]
         key = str(column.quantity)
-        known = balance({name: values[name] for name in self.sources}, columns)
+        known = balance({name: values[name] for name in self.sources}, columns, dict(self.stated))
         is_share = key in AMOUNTS and column.unit in SHARE_UNITS
         if key not in known or (is_share and "binder" not in known):
             return np.full(len(values[self.sources[0]]), np.nan)

@@ -10,12 +10,12 @@ from geomodels.storage import storable
 
 ASSUMED = "Assumption"
 EDITED = "Your value"
+NOT_GIVEN = "Yours to enter"
 BASES = ("dry", "solution")
 _VOLKER = "Völker et al. 2022"
 _ICE = "ICE v2.0, University of Bath"
 _MDPI = "Materials 13(7), 1505, 2020"
 _PREPRINT = "Research Square rs-1624889"
-_PRICES = "Indicative, from a public notebook (A. Afshin)"
 
 # label, least, most
 PROPERTIES = {
@@ -31,40 +31,42 @@ PROPERTIES = {
 Sourced = dict[str, tuple[Any, str]]
 
 
-def _row(gravity: Any, co2: Any, price: Any, **more: Any) -> Sourced:
-    """A bare value is an assumption; a pair gives its source."""
-    values = {"specific_gravity": gravity, "co2": co2, "price": price, **more}
+def _row(gravity: Any, co2: Any, **more: Any) -> Sourced:
+    """A bare value is an assumption; a pair gives its source.
+
+    Nothing has a default price: prices differ between places even in their order.
+    """
+    values = {"specific_gravity": gravity, "co2": co2, "price": (math.nan, NOT_GIVEN), **more}
     return {k: v if isinstance(v, tuple) else (v, ASSUMED) for k, v in values.items()}
 
 
 _DAMP = {"moisture": 1.0, "absorption": 1.0}
 DEFAULTS = {
-    "fly_ash": _row((2.15, _PREPRINT), (0.004, _VOLKER), (0.12, _PRICES)),
-    "slag": _row((2.86, _MDPI), (0.052, _VOLKER), (0.05, _PRICES)),
-    "cement": _row((3.15, _MDPI), (0.84, _VOLKER), 0.15),
-    "metakaolin": _row((2.6, "Shinde and Pawade 2018"), (0.33, _VOLKER), 0.4),
-    "silica_fume": _row((2.2, _PREPRINT), (0.014, _VOLKER), 0.5),
-    "limestone": _row(2.7, (0.032, _ICE), 0.04),
-    "pozzolan": _row(2.4, 0.03, 0.06),
-    "other_binder": _row(2.4, 0.05, 0.08),
+    "fly_ash": _row((2.15, _PREPRINT), (0.004, _VOLKER)),
+    "slag": _row((2.86, _MDPI), (0.052, _VOLKER)),
+    "cement": _row((3.15, _MDPI), (0.84, _VOLKER)),
+    "metakaolin": _row((2.6, "Shinde and Pawade 2018"), (0.33, _VOLKER)),
+    "silica_fume": _row((2.2, _PREPRINT), (0.014, _VOLKER)),
+    "limestone": _row(2.7, (0.032, _ICE)),
+    "pozzolan": _row(2.4, 0.03),
+    "other_binder": _row(2.4, 0.05),
     # A NaOH solution's density follows from its molarity; this is the solid's.
     "naoh": _row(
-        2.13, (1.915, _VOLKER), (0.38, _PRICES),
-        co2_basis=("dry", _VOLKER), price_basis=("dry", _PRICES), purity=98.0,
+        2.13, (1.915, _VOLKER), co2_basis=("dry", _VOLKER), price_basis="dry", purity=98.0,
     ),
     "silicate": _row(
-        (1.53, f"Median in {_VOLKER}"), (0.36, _VOLKER), (0.17, _PRICES),
-        co2_basis=("solution", _VOLKER), price_basis=("dry", _PRICES), na2o=14.7, sio2=29.4,
+        (1.53, f"Median in {_VOLKER}"), (0.36, _VOLKER),
+        co2_basis=("solution", _VOLKER), price_basis="solution", na2o=14.7, sio2=29.4,
     ),
-    "dry_activator": _row(2.5, 1.8, 0.6),
-    "koh": _row(2.04, 1.9, 1.0),
-    "water": _row((0.998, "Water at 20 °C"), (0.001, _ICE), (0.001, _PRICES)),
-    "superplasticizer": _row((1.26, _MDPI), (1.88, _VOLKER), 2.0),
-    "fine_aggregate": _row((2.6, _PREPRINT), (0.0048, _VOLKER), (0.01, _PRICES), **_DAMP),
-    "coarse_aggregate": _row((2.65, _PREPRINT), (0.0048, _VOLKER), (0.014, _PRICES), **_DAMP),
-    "aggregate": _row(2.63, (0.0048, _VOLKER), 0.012, **_DAMP),
+    "dry_activator": _row(2.5, 1.8),
+    "koh": _row(2.04, 1.9),
+    "water": _row((0.998, "Water at 20 °C"), (0.001, _ICE)),
+    "superplasticizer": _row((1.26, _MDPI), (1.88, _VOLKER)),
+    "fine_aggregate": _row((2.6, _PREPRINT), (0.0048, _VOLKER), **_DAMP),
+    "coarse_aggregate": _row((2.65, _PREPRINT), (0.0048, _VOLKER), **_DAMP),
+    "aggregate": _row(2.63, (0.0048, _VOLKER), **_DAMP),
 }  # fmt: skip
-_UNFAMILIAR = _row(2.4, (math.nan, "Not known"), (math.nan, "Not known"))
+_UNFAMILIAR = _row(2.4, (math.nan, NOT_GIVEN))
 _LABELS = {"naoh": "NaOH", "silicate": "Sodium silicate", "koh": "KOH", "water": "Water"}
 
 
@@ -81,7 +83,7 @@ class Materials:
         of `PROPERTIES`, and for NaOH and silicate ``co2_basis`` and ``price_basis``: whether the
         figure is for a kg of "dry" solids or of "solution".
     currency : str
-        Only a label. The default prices are in US dollars.
+        Only a label for the prices in ``edits``; there are no others.
     """
 
     edits: dict[str, dict[str, Any]] = field(default_factory=dict)

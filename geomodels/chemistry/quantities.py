@@ -233,6 +233,7 @@ _INPUTS = [
             f"{_TIME}|ct|{_CURING}|oven, {_TIME} {_CURING}|{_HEAT}, {_CURING} {_HEAT},"
             f"{_TIME} {_CURING} {_HEAT}",
         ),
+        rest_time=("Rest before heating", "rest_before_heating"),
     ),
     *_family(
         "age", "days",

@@ -1,6 +1,6 @@
 """From a table's columns to the kilograms of each ingredient in a cubic metre."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from geomodels.chemistry import statements
 from geomodels.chemistry.activator import naoh_density
 from geomodels.chemistry.balance import (
+    AMOUNTS,
     BINDERS,
     SHARE_UNITS,
     WEIGHED_AS_GIVEN,
@@ -20,12 +21,12 @@ from geomodels.chemistry.balance import (
     restates_a_mass,
 )
 from geomodels.chemistry.columns import Column, describe, find
+from geomodels.chemistry.cure import WARMEST_ROOM_C, is_idle_oven
 from geomodels.chemistry.links import Links
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.quantities import ACTIVATOR_SIGNS, QUANTITIES
 from geomodels.chemistry.regimes import read_regimes, regime_column
 
-ROOM_C = 25.0
 ASSUMED_MOLARITY = 10.0
 ASSUMED_CURING_H = 24.0
 ASSUMED_OVEN_C = 60.0
@@ -54,15 +55,30 @@ class Contents:
     volume : ndarray
         The absolute volume that these masses fill, m³, with no air.
     possible : ndarray
-        False where a mass is blank or would have to be negative.
+        False where a mass is blank or would have to be negative, or for an oven at 0 h.
     known : dict
         The mixes' mass balance, on the table's own basis.
+    unweighed : list of str
+        Unrecognised inputs in use that may be ingredients, but whose unit gives no mass.
     """
 
     ingredients: list[Ingredient]
     volume: np.ndarray
     possible: np.ndarray
     known: Values
+    unweighed: list[str] = field(default_factory=list)
+
+    def why_impossible(self, row: int) -> str:
+        celsius, hours = (self.known.get(key) for key in ("curing_temp", "curing_time"))
+        if celsius is not None and hours is not None and is_idle_oven(celsius, hours)[row]:
+            return (
+                f"An oven at {celsius[row]:g} °C for 0 h is no cure, yet a model credits its heat. "
+                "Give it a time, or set the temperature to the room's."
+            )
+        return (
+            "This mix cannot be made from these materials: an amount is blank, or would have to "
+            "be less than nothing. Its solutions may hold more water or Na₂O than the mix allows."
+        )
 
 
 class Recipe:
@@ -72,6 +88,8 @@ class Recipe:
     ----------
     stated : dict
         What the table or its user says of every mix.
+    age : float or None
+        The days at which every mix is tested, where the table has one age.
     assumed : dict
         What nobody said, and was assumed under the same keys.
     remarks : list of str
@@ -85,16 +103,22 @@ class Recipe:
     """
 
     def __init__(
-        self, X: pd.DataFrame, stated: Stated | None = None, materials: Materials | None = None
+        self,
+        X: pd.DataFrame,
+        stated: Stated | None = None,
+        materials: Materials | None = None,
+        age: float | None = None,
     ) -> None:
+        self.age = age
         self.columns, self.materials = dict(describe(X)), materials or Materials()
+        self._tested = numbers(X)
+        self._pass_over_empty_amounts()
         self.given = {column.quantity for column in self.columns.values()}
         self.stated = {k: v for k, v in (stated or {}).items() if k not in self.given}
         statements.check(self.stated)
         self.assumed: dict[str, float | str] = {}
         self.remarks: list[str] = []
         self.as_written, self.is_partial = per_cubic_metre(self.columns), False
-        self._tested = numbers(X)
         self._unfamiliar = _unfamiliar(X)
         self._regime = None if "curing_temp" in self.given else regime_column(X)
         self._assume_activator()
@@ -120,6 +144,8 @@ class Recipe:
             settled |= {"activator_binder", "na2o_dosage", "silica_modulus"}
             if not _occurs(self._known().get("alkali", 0)):
                 settled |= {"silicate_naoh", "molarity", "silicate_na2o", "silicate_sio2"}
+        if "curing_temp" not in self.given | self.stated.keys() and not self._regime:
+            settled.add("rest_time")
         if "rest_of_binder" not in self.assumed and not self.missing:
             settled.add("rest_of_binder")
         every = (*statements.NUMBERS, *statements.WORDS)
@@ -129,11 +155,11 @@ class Recipe:
         """The ingredients of each mix. There are none while anything is `missing`."""
         values = numbers(mixes)
         known = self._known(values)
+        if self.age is not None:
+            known.setdefault("age", np.full(len(mixes), self.age))
         if self._regime:
             said = self.stated.get("curing_temp", ASSUMED_OVEN_C)
-            celsius, hours = read_regimes(
-                mixes[self._regime], ROOM_C, float(said), ASSUMED_CURING_H
-            )
+            celsius, hours = read_regimes(mixes[self._regime], float(said), ASSUMED_CURING_H)
             known["curing_temp"] = celsius
             known["curing_time"] = (hours > 0) * known.setdefault("curing_time", hours)
         if self.missing:
@@ -142,13 +168,38 @@ class Recipe:
             found = self._ingredients(values, known)
             least = -_NEGLIGIBLE * known["binder"]
             possible = np.all([(i.mass >= least) & np.isfinite(i.mass) for i in found], axis=0)
-            possible &= ~(known["naoh_solids"] < least)
+            possible &= ~(known["naoh_solids"] < least) & ~self._has_idle_oven(known)
             found = [replace(i, mass=np.maximum(i.mass, 0)) for i in found]
             volume = np.sum([self._volume(i) for i in found], axis=0)
             if not self.as_written:
                 found = [replace(i, mass=i.mass / volume) for i in found]
                 volume = np.where(np.isfinite(volume), 1.0, np.nan)
-        return Contents(found, volume, possible & np.isfinite(volume), known)
+        unweighed = [c.title or c.name for c in self._unweighed if _occurs(values[c.name])]
+        return Contents(found, volume, possible & np.isfinite(volume), known, unweighed)
+
+    @property
+    def _unweighed(self) -> list[Column]:
+        return [column for column in self._unfamiliar if column.unit in ("", *SHARE_UNITS)]
+
+    def _has_idle_oven(self, known: Values) -> np.ndarray:
+        """Unless that is how this table writes a room: the oven's temperature, and 0 h."""
+        celsius = known.get("curing_temp", np.nan)
+        is_idle = is_idle_oven(celsius, known.get("curing_time", np.nan))
+        if not is_idle.any():
+            return is_idle
+        tested = self._known()
+        was_idle = is_idle_oven(tested["curing_temp"], tested["curing_time"])
+        return is_idle & ~np.isin(celsius, tested["curing_temp"][was_idle])
+
+    def _pass_over_empty_amounts(self) -> None:
+        """Where no mass is ever above 0, the ratios are the whole recipe."""
+        masses = [
+            name
+            for name, column in self.columns.items()
+            if column.quantity in AMOUNTS and column.unit not in SHARE_UNITS
+        ]
+        if not any(_occurs(self._tested.get(name, 0)) for name in masses):
+            self.columns |= {name: replace(self.columns[name], quantity=None) for name in masses}
 
     def _known(self, values: Values | None = None) -> Values:
         return balance(values or self._tested, self.columns, self.assumed | self.stated)
@@ -217,12 +268,11 @@ class Recipe:
                 f"Curing is read from the words under {self._regime}; heat with no figure is "
                 f"taken as {oven:g} °C, and with no time as {ASSUMED_CURING_H:g} h"
             )
-        elif "curing_time" not in known and _occurs(known.get("curing_temp", 0) - ROOM_C):
+        elif "curing_time" not in known and _occurs(known.get("curing_temp", 0) - WARMEST_ROOM_C):
             self.assumed["curing_time"] = ASSUMED_CURING_H
         if "aggregate" not in known:
             self.remarks.append("No aggregate, as the table gives none")
-        strange = [c.title or c.name for c in self._unfamiliar if c.unit in ("", *SHARE_UNITS)]
-        if strange:
+        if strange := [column.title or column.name for column in self._unweighed]:
             self.remarks.append(f"Not recognised, so not weighed or priced: {', '.join(strange)}")
 
     def _settle_basis(self, X: pd.DataFrame) -> None:

@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from geomodels.chemistry.cure import ROOM_C, WARMEST_ROOM_C
+
 _HEATED = re.compile(r"(?<!no )\b(oven|steam|heat(?:ed)?|hot|thermal)\b", re.I)
 _CELSIUS = re.compile(r"(\d+(?:\.\d+)?)\s*(?:°\s*C?|℃|C\b)", re.I)
 _TIME = re.compile(r"(\d+(?:\.\d+)?)\s*(h|d)(?:rs?|ours?|ays?)?\b", re.I)
@@ -20,13 +22,13 @@ def regime_column(X: pd.DataFrame) -> str | None:
     return None
 
 
-def read_regimes(texts: pd.Series, room: float, oven: float, hours: float) -> np.ndarray:
+def read_regimes(texts: pd.Series, oven: float, hours: float) -> np.ndarray:
     """Each mix's °C and hours of heat. ``oven`` and ``hours`` stand in for missing figures."""
 
     def read(text: str) -> tuple[float, float]:
-        usual = oven if _HEATED.search(text) else room
+        usual = oven if _HEATED.search(text) else ROOM_C
         celsius = max(map(float, _CELSIUS.findall(text)), default=usual)
-        if celsius <= room:
+        if celsius <= WARMEST_ROOM_C:
             return celsius, 0.0
         time = _TIME.search(text)
         return celsius, float(time[1]) * (24 if time[2] in "dD" else 1) if time else hours

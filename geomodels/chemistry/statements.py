@@ -23,6 +23,7 @@ NUMBERS = {
     "coarse_aggregate": (_OF_BINDER, 2000.0),
     "curing_temp": ("°C", 300.0),
     "curing_time": ("h", 9000.0),
+    "rest_time": ("h", 9000.0),
 }
 WORDS = {"rest_of_binder": "Rest of the binder", "specimen": "Specimen"}
 

@@ -32,6 +32,7 @@ def _mortar() -> Dataset:
             "silicate_sio2": 29.13,
             "water": 10.0,
             "curing_time": 24.0,
+            "rest_time": 24.0,
             "rest_of_binder": "pozzolan",
             "specimen": "50 mm cube",
         },

@@ -92,10 +92,7 @@ def weigh(recipe: Recipe, mix: pd.DataFrame, size: Size) -> Batch:
         raise InputError(f"Nothing can be weighed until {' or '.join(recipe.missing)} is stated.")
     contents = recipe.contents(mix)
     if not contents.possible[0]:
-        raise InputError(
-            "This mix cannot be made from these materials: an amount is blank, or would have to "
-            "be less than nothing. Its solutions may hold more water or Na₂O than the mix allows."
-        )
+        raise InputError(contents.why_impossible(0))
     scale, cautions = _yield(float(contents.volume[0]), recipe.is_partial)
     used = [i for i in contents.ingredients if i.mass[0] > 0 or i.material == "water"]
     lines = [_line(i, scale * size.volume, recipe) for i in used]
@@ -145,7 +142,8 @@ def _line(ingredient: Ingredient, volume: float, recipe: Recipe) -> Line:
 
 def _correct_water(lines: list[Line], volume: float) -> tuple[list[Line], list[str]]:
     """What damp aggregate brings, or dry aggregate takes, is made up in the added water alone."""
-    surplus = sum(line.mass - line.content * volume for line in lines)
+    # Pellets weigh more than their NaOH too, but an impurity is not water.
+    surplus = sum(line.mass - line.content * volume for line in lines if line.material != "naoh")
     if abs(surplus) < 1e-9:
         return lines, []
     place = next(n for n, line in enumerate(lines) if line.material == "water")

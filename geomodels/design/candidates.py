@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry import footprint
+from geomodels.chemistry.columns import find
 from geomodels.chemistry.materials import Materials
-from geomodels.chemistry.recipe import Recipe
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.promise import BAND_LEVEL, Predictor
 from geomodels.design.space import space_of
@@ -23,24 +23,28 @@ def predict_table(
 
     ``mixes`` has the columns of ``data.X``, and names for an index.
     """
-    recipe = Recipe(data.X, data.stated, materials)
+    recipe = data.recipe(materials)
     contents = recipe.contents(mixes)
     strength, low, high = Predictor(model, data).band(mixes, BAND_LEVEL)
-    flags = _flags(data, mixes)
+    flags, learned = _flags(data, mixes), getattr(model, "data_", data)
+    if age := find(data.columns, "age"):
+        other_age = ~mixes[age].isin(learned.ages) & (len(learned.ages) == 1)
+        flags["The model does not know this age"] = other_age.to_numpy()
     if not recipe.missing:
         flags["Cannot be weighed out"] = ~contents.possible
         flags["Does not fill 1 m³"] = (np.abs(contents.volume - 1) > OFF_VOLUME) & (
             not recipe.is_partial
         )
     texts = np.array(list(flags))
+    without = footprint.without(footprint.left_out(contents, recipe.materials))
     found = pd.DataFrame(
         {
             "Mix": mixes.index.astype(str),
-            "Predicted, MPa": strength,
+            f"{learned.say_age('Predicted')}, MPa": strength,
             "90% band from, MPa": low,
             "90% band to, MPa": high,
             "Flags": ["; ".join(texts[row]) for row in np.column_stack(list(flags.values()))],
-            "CO₂, kg/m³": footprint.co2(contents, recipe.materials).total,
+            f"CO₂{without}, kg/m³": footprint.co2(contents, recipe.materials).counted,
             f"Cost, {recipe.materials.currency}/m³": footprint.cost(
                 contents, recipe.materials
             ).total,

@@ -15,8 +15,6 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.design.space import USUAL_AGE_DAYS
 from geomodels.errors import InputError
 
-WARMEST_ROOM_C = 32.0
-
 
 @dataclass(frozen=True)
 class Limits:
@@ -45,6 +43,11 @@ class Limits:
     def locks(self) -> dict[str, Any]:
         return {name: low for name, (low, high) in self.ranges.items() if low == high} | self.levels
 
+    def within(self, table: pd.DataFrame) -> np.ndarray:
+        """Which rows meet the limits on those numeric inputs that ``table`` has."""
+        checks = [table[n].between(*span) for n, span in self.ranges.items() if n in table]
+        return np.all([np.ones(len(table), bool), *checks], axis=0)
+
     def misfit(self, mixes: pd.DataFrame, spans: Mapping[str, float]) -> np.ndarray:
         """How far each mix lies outside the limits, in ``spans``; 0 if it meets them all."""
         misfit = np.zeros(len(mixes))
@@ -55,15 +58,6 @@ class Limits:
         for name, level in self.levels.items():
             misfit += (mixes[name] != level).to_numpy()
         return misfit
-
-
-def no_oven(data: Dataset) -> dict[str, tuple[None, float]]:
-    """The limit that keeps curing at the room temperature of the table's own lab."""
-    name = find(data.columns, "curing_temp")
-    if name is None:
-        return {}
-    rooms = data.X[name][data.X[name] <= WARMEST_ROOM_C]
-    return {name: (None, float(rooms.max()) if len(rooms) else 25.0)}
 
 
 def design_age(ages: list[float], age: float | None) -> float | None:

@@ -18,6 +18,7 @@ from geomodels.design.limits import design_age, nearest_age
 from geomodels.design.promise import BAND_LEVEL, Predictor
 from geomodels.design.region import Region
 from geomodels.design.search import GENERATIONS, Search, distinct, front, ranked
+from geomodels.design.space import space_of
 from geomodels.design.stock import most_tested
 from geomodels.errors import InputError
 
@@ -38,7 +39,8 @@ class Design:
     outcomes : DataFrame
         For each mix: predicted mean ``strength``, its 90% band from ``low`` to ``high``, and the
         strength ``promised`` at the asked probability, in MPa; ``co2`` in kg/m³, ``cost`` per m³
-        and ``volume`` in m³.
+        and ``volume`` in m³. A mix that holds anything with no factor has no ``co2``, and its
+        ``counted_co2`` is that of all the rest. One with anything unpriced has no ``cost``.
     count : int
         How many of the mixes are proposals.
     objective : str
@@ -46,11 +48,18 @@ class Design:
     target : float
         The strength that had to be promised, MPa, margin included.
     tested : DataFrame
-        The ``mix``, measured ``strength``, ``co2`` and ``cost`` of the results nearest in age.
+        The ``mix``, measured ``strength``, ``counted_co2`` and ``cost`` of the results nearest
+        in age.
     like
         A tested mix made of the materials that the proposals use.
     alternative
         If there is no proposal, a tested mix of other materials that does reach the target.
+    left_out : list of str
+        What ``counted_co2`` lacks.
+    unpriced : list of str
+        Ingredients whose price must be given before there is a cost.
+    obstacle : str
+        What kept the search from more: why no mix is allowed at all, or which inputs were held.
     """
 
     mixes: pd.DataFrame
@@ -64,6 +73,16 @@ class Design:
     like: Any
     alternative: Any
     notes: list[str]
+    left_out: list[str]
+    unpriced: list[str]
+    obstacle: str
+
+    @property
+    def when(self) -> str:
+        """The age that the strengths are for, in words."""
+        if self.age is None:
+            return "at the table's unstated age"
+        return f"at {self.age:g} day{'' if self.age == 1 else 's'}"
 
     @property
     def most(self) -> float | None:
@@ -75,14 +94,15 @@ class Design:
         """Why there is no proposal, or nothing if there is one."""
         if self.count:
             return ""
-        other = f" Other materials can: those of mix {self.alternative}."
-        other *= self.alternative is not None
-        if self.most is None:
-            return f"No mix within these limits is close enough to a tested one.{other}"
-        return (
-            f"No mix reaches {self.target:g} MPa with {self.probability:.0%} probability. "
-            f"The most that can be promised is {math.floor(self.most * 10) / 10:g} MPa.{other}"
-        )
+        sentences = [self.obstacle]
+        if self.most is not None:
+            sentences[:0] = [
+                f"No mix reaches {self.target:g} MPa with {self.probability:.0%} probability.",
+                f"The most that can be promised is {math.floor(self.most * 10) / 10:g} MPa.",
+            ]
+        if self.alternative is not None:
+            sentences.append(f"Other materials can: those of mix {self.alternative}.")
+        return " ".join(filter(None, sentences))
 
 
 def design_mix(
@@ -107,8 +127,8 @@ def design_mix(
     probability : float
         The chance of reaching it, from 0.5 up to but not including 1.
     objective : {"co2", "cost", "strength"}
-        What to minimise, or for strength to maximise. Where the columns cannot be priced, it
-        warns and designs for strength.
+        What to minimise, or for strength to maximise. Where the columns cannot be weighed out, it
+        warns and designs for strength. "cost" needs every ingredient's price in ``materials``.
     limits : mapping, optional
         Under a header or a quantity key, a value to lock or ``(least, most)``, with None for no
         limit: ``{"molarity": (None, 12), "curing_temp": 25}``.
@@ -158,13 +178,13 @@ def design(
     _check(strength, margin, probability, objective, count)
     if data.mix.nunique() < LEAST_MIXES:
         raise InputError(f"A promise needs at least {LEAST_MIXES} tested mixes. Cast trials first.")
-    predictor, region, age = prepare(model, data, age, limits, like, materials)
+    predictor, region, age = prepare(model, data, age, limits, like, materials, objective)
     target = float(strength + margin)
-    search = Search(region, predictor, probability, random_state)
     objective, notes = _attainable(region, objective)
+    search = Search(region, predictor, objective, probability, random_state)
     search.improve("strength", target, GENERATIONS // (1 if objective == "strength" else 4))
     if objective != "strength":
-        search.improve(objective, target)
+        search.improve_room_and_ovens(objective, target)
     search.widen_front()
     mixes, outcomes = search.allowed()
     proposals = distinct(region, mixes, ranked(outcomes, objective, target), count)
@@ -172,6 +192,10 @@ def design(
     mixes, outcomes = mixes.iloc[rows].reset_index(drop=True), outcomes.iloc[rows]
     _, low, high = predictor.band(mixes, BAND_LEVEL)
     outcomes = outcomes.drop(columns="faults").reset_index(drop=True).assign(low=low, high=high)
+    recipe = region.recipe
+    contents = recipe.contents(mixes if len(mixes) else data.X[region.stock.rows])
+    held = _held(region, objective)
+    obstacle = held if len(mixes) else f"{region.obstacle(search.nearest_miss())} {held}".strip()
     return Design(
         mixes,
         outcomes,
@@ -179,11 +203,14 @@ def design(
         objective,
         target,
         probability,
-        age,
+        age if data.ages else None,
         tested=_tested(nearest_age(data, age), region.recipe),
         like=data.mix.iloc[region.stock.row],
         alternative=None if proposals else _other_stock(region, predictor, probability, target),
-        notes=notes + _caveats(region),
+        notes=[*notes, *([held] if held and proposals else []), *_caveats(region)],
+        left_out=footprint.left_out(contents, recipe.materials),
+        unpriced=footprint.cost(contents, recipe.materials).unpriced,
+        obstacle=obstacle,
     )
 
 
@@ -194,13 +221,14 @@ def prepare(
     limits: Mapping[str, Any] | None,
     like: Any,
     materials: Materials | None,
+    objective: str = "strength",
 ) -> tuple[Predictor, Region, float | None]:
     """The model's band, the mixes that may be proposed, and the age that they are for."""
     learned = getattr(model, "data_", data)
     age = design_age(data.ages, design_age(learned.ages, age))
     predictor = Predictor(model, data)
-    recipe = Recipe(data.X, data.stated, materials)
-    return predictor, Region(data, recipe, age, limits, like, predictor.inputs), age
+    recipe = data.recipe(materials)
+    return predictor, Region(data, recipe, age, limits, like, predictor.inputs, objective), age
 
 
 def check_number(name: str, value: Any) -> None:
@@ -226,19 +254,31 @@ def _check(strength: Any, margin: Any, probability: Any, objective: Any, count: 
 def _attainable(region: Region, objective: str) -> tuple[str, list[str]]:
     """The objective that the columns allow, and what is missing."""
     recipe = region.recipe
+    if not region.is_weighable:
+        cause = "the tested mixes have amounts that are blank, or work out at less than nothing"
+        if recipe.missing:
+            cause = f"the table does not give {' or '.join(recipe.missing)}"
+        what = "cost" if objective == "cost" else "CO₂"
+        return "strength", [f"Designed for strength. The {what} cannot be worked out, as {cause}."]
     contents = recipe.contents(region.data.X[region.stock.rows])
-    found = (footprint.cost if objective == "cost" else footprint.co2)(contents, recipe.materials)
-    what = "cost" if objective == "cost" else "CO₂"
-    unpriced = ", ".join(found.unpriced)
-    if np.isfinite(found.total).any():
-        return objective, [f"The {what} leaves out what has no factor: {unpriced}."] * bool(
-            unpriced
+    if objective == "cost" and (unpriced := footprint.cost(contents, recipe.materials).unpriced):
+        raise InputError(
+            f"The least cost needs your price for each ingredient. Missing: {', '.join(unpriced)}.",
+            argument="materials",
         )
-    if recipe.missing:
-        cause = f"the table does not give {' or '.join(recipe.missing)}"
-    else:
-        cause = f"there is no factor for {unpriced}" if unpriced else "the mixes have blank amounts"
-    return "strength", [f"Designed for strength. The {what} cannot be worked out, as {cause}."]
+    return objective, []
+
+
+def _held(region: Region, objective: str) -> str:
+    """In words, the inputs that were held because the objective would have had them for nothing."""
+    if not region.uncounted:
+        return ""
+    space = space_of(region.data)
+    values = "; ".join(space.phrase(name, region.base[name]) for name in region.uncounted)
+    return (
+        f"Held, because a change would not show in the {OBJECTIVES[objective]}: {values}. To "
+        "change one, lock it at another value; to free a mass, enter its CO₂ factor or price."
+    )
 
 
 def _caveats(region: Region) -> list[str]:
@@ -249,6 +289,8 @@ def _caveats(region: Region) -> list[str]:
             f"Materials are held at those of mix {data.mix.iloc[region.stock.row]}, from which "
             f"{mixes} of the table's {data.mix.nunique()} mixes were made."
         )
+    if len(data.ages) == 1:
+        notes.append(f"{data.say_age('Strengths are')}, the table's only age.")
     if not data.ages:
         notes.append("The table gives no age, so strengths are for the age at which it was tested.")
     if assumptions := region.recipe.assumptions:
@@ -278,7 +320,7 @@ def _tested(data: Dataset, recipe: Recipe) -> pd.DataFrame:
         {
             "mix": data.mix.to_numpy(),
             "strength": data.y.to_numpy(),
-            "co2": footprint.co2(contents, recipe.materials).total,
+            "counted_co2": footprint.co2(contents, recipe.materials).counted,
             "cost": footprint.cost(contents, recipe.materials).total,
         }
     )

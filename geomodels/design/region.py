@@ -5,18 +5,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from geomodels.chemistry.balance import AMOUNTS, SHARE_UNITS
-from geomodels.chemistry.columns import Column, find
+from geomodels.chemistry.columns import find
 from geomodels.chemistry.links import Links
 from geomodels.chemistry.recipe import Contents, Recipe
 from geomodels.datasets.dataset import Dataset
+from geomodels.design import off_sheet
+from geomodels.design.cures import allowed_cures
 from geomodels.design.limits import Limits
+from geomodels.design.rounding import nearest_stops, weighable
 from geomodels.design.space import space_of
 from geomodels.design.stock import choose_stock, descriptors
 from geomodels.errors import InputError
 
 VOLUME_SLACK = 0.02
+_UNCOUNTED = "Every mix that is allowed has a blank, or an ingredient with no price."
 FLAT = 0.004  # spread, in tested ranges, below which the mixes never varied in a direction
 
 
@@ -31,6 +36,15 @@ class Region:
         The mix whose materials are used.
     inputs : sequence of str
         What the model reads. Any other input is held, since the model would let it fall for free.
+    objective : {"co2", "cost", "strength"}
+        Inputs that the CO₂ or the cost would not count are held too, while it is being saved.
+
+    Attributes
+    ----------
+    cures : DataFrame or None
+        The curing temperatures and times to choose from, a row for each pair.
+    uncounted : list of str
+        The inputs that are held because CO₂ and cost would not count them.
     """
 
     def __init__(
@@ -41,6 +55,7 @@ class Region:
         limits: Mapping[str, Any] | None,
         like: Any,
         inputs: Sequence[str],
+        objective: str = "strength",
     ) -> None:
         self.data, self.recipe, self.columns = data, recipe, data.columns
         self.limits, self.notes = Limits.read(data, limits), list[str]()
@@ -53,7 +68,13 @@ class Region:
         self.base = space.typical | data.X.iloc[self.stock.row].dropna().to_dict()
         self.age = self._age(age)
         self.base |= self.stock.held | self.limits.locks | self.age
+        tested = data.X[self.stock.rows]
+        self.is_weighable = bool(recipe.contents(tested).possible.any())
+        self.cures = allowed_cures(data, recipe, self.stock, self.limits, age)
+        self._held = [name for name in self.limits.locks if name in self.spans]
         self.stops = self._stops(table, inputs)
+        self.uncounted = self._settle_off_sheet(tested, objective) if self.is_weighable else []
+        self._settle_cures()
         self.free = list(self.stops)
         self.low = np.array([stops[0] for stops in self.stops.values()])
         self.width = np.array([stops[-1] for stops in self.stops.values()]) - self.low
@@ -67,7 +88,7 @@ class Region:
         return np.unique(self.points(tested).clip(0, 1), axis=0)
 
     def points(self, mixes: pd.DataFrame) -> np.ndarray:
-        return (mixes[self.free].to_numpy(float) - self.low) / self.width
+        return np.nan_to_num((mixes[self.free].to_numpy(float) - self.low) / self.width)
 
     def sample(self, around: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
         """Points between those ``around``, and a little way off them."""
@@ -90,12 +111,34 @@ class Region:
 
     def faults(self, mixes: pd.DataFrame, contents: Contents, reach: float = 1.0) -> np.ndarray:
         """0 for a mix that may be proposed, and otherwise how far it is from being one."""
-        faults = self.limits.misfit(mixes, self.spans)
-        faults += np.maximum(self.support.remoteness(mixes) - reach, 0) / 10
+        return sum(self._faults(mixes, contents, reach).values(), np.zeros(len(mixes)))
+
+    def obstacle(self, mix: pd.DataFrame) -> str:
+        """Why the one row of ``mix``, the nearest miss of a search, may not be proposed."""
+        faults = self._faults(mix, self.recipe.contents(mix), 1.0)
+        return next((cause for cause, fault in faults.items() if fault[0] > 0), _UNCOUNTED)
+
+    def _faults(
+        self, mixes: pd.DataFrame, contents: Contents, reach: float
+    ) -> dict[str, np.ndarray]:
+        """Each kind of fault, under the sentence for a search in which every mix has it."""
+        within = " within these limits" if self.limits.ranges or self.limits.levels else ""
+        faults = {}
+        if self.cures is not None and self.cures.empty:
+            faults[f"No cure{within} was tested, or lies between two that were."] = np.ones(
+                len(mixes)
+            )
+        faults["No mix meets all these limits at once."] = self.limits.misfit(mixes, self.spans)
+        if self.is_weighable:
+            cause = "an amount is blank, or would have to be less than nothing"
+            faults[f"No mix{within} can be weighed out: {cause}."] = 1.0 - contents.possible
+        beyond = np.maximum(self.support.remoteness(mixes) - reach, 0)
+        faults[f"No mix{within} is close enough to a tested one."] = beyond / 10
         if self.volume is not None:
             error = np.nan_to_num(np.abs(contents.volume - self.volume), nan=1.0)
-            faults += np.maximum(error - VOLUME_SLACK, 0) * 5
-        return faults + (~contents.possible if contents.ingredients else 0)
+            excess = np.maximum(error - VOLUME_SLACK, 0)
+            faults[f"No mix{within} fills a cubic metre as the tested ones do."] = 5 * excess
+        return faults
 
     def _links(self, everywhere: Links) -> Links:
         """One lab's mixes may obey links that a table pooled from many labs does not."""
@@ -124,7 +167,9 @@ class Region:
             low, high = self.limits.ranges.get(name, (-np.inf, np.inf))
             if self._is_fact(name) or name not in read or low == high:
                 self.base[name] = float(np.clip(self.base[name], low, high))
-                unread += [column.title or name] * (name not in read and tested.nunique() > 1)
+                if name not in read and tested.nunique() > 1:
+                    unread.append(column.title or name)
+                    self._held.append(name)
                 continue
             values = weighable(column, tested.dropna().to_numpy(), low, high)
             self.base[name] = float(values[0]) if len(values) == 1 else self.base[name]
@@ -134,6 +179,66 @@ class Region:
                 f"The model does not read these, so they are held: {', '.join(unread)}."
             )
         return stops
+
+    def _settle_off_sheet(self, tested: pd.DataFrame, objective: str) -> list[str]:
+        """Make inputs that the sheet does not deliver follow it. Give those that must be held."""
+        names = [name for name in self.stops if name not in self._cure_names]
+        whole = self.data.X.fillna(self.base)
+        idle = off_sheet.without_effect(self.recipe, self.links, whole, names)
+        sources = [
+            name
+            for name in self.spans
+            if self.columns[name].quantity and name not in (*idle, *self.links.dependent)
+        ]
+        following = off_sheet.restated(self.recipe, tested, idle, sources)
+        self.links = Links.of([*self.links.links, *following], self.columns)
+        factor = "price" if objective == "cost" else "co2"
+        unpriced = [
+            name
+            for name in names
+            if not self.columns[name].quantity and np.isnan(self.recipe.materials.get(name, factor))
+        ]
+        held = [n for n in names if n in (*idle, *unpriced) and n not in self.links.dependent]
+        held = [] if objective == "strength" else held
+        for name in held:
+            self.base[name] = float(np.clip(self.base[name], *self.stops[name][[0, -1]]))
+        self._held += held
+        dropped = {*held, *self.links.dependent}
+        self.stops = {name: stops for name, stops in self.stops.items() if name not in dropped}
+        return held
+
+    @property
+    def _cure_names(self) -> list[str]:
+        return [] if self.cures is None else list(self.cures)
+
+    def _settle_cures(self) -> None:
+        """Let the temperature and the time take only those values that some cure has."""
+        if self.cures is None or self.cures.empty:
+            return
+        if any(name in self._held and name not in self.limits.locks for name in self.cures):
+            self.cures = self._nearest_cures({n: [self.base[n]] for n in self.cures})
+        for name, values in self.cures.items():
+            self.base[name] = float(values.min())
+            self.stops.pop(name, None)
+            if values.nunique() > 1:
+                self.stops[name] = np.unique(values.dropna())
+
+    def _nearest_cures(self, columns: Mapping[str, Any]) -> pd.DataFrame:
+        assert self.cures is not None
+        spans = [self.spans[name] for name in self.cures]
+        asked = np.column_stack([columns[name] for name in self.cures]) / spans
+        offered = self.cures.fillna(self.cures.min()).to_numpy() / spans
+        return self.cures.iloc[cdist(np.nan_to_num(asked), np.nan_to_num(offered)).argmin(axis=1)]
+
+    def _molarities(self, columns: Mapping[str, Any]) -> dict[str, np.ndarray]:
+        """A mix with no NaOH gets no credit for a molarity, and one with some has a real one."""
+        naoh, molarity = (find(self.columns, key) for key in ("naoh_solution", "molarity"))
+        if not naoh or molarity not in self.stops or not (self.data.X[naoh] == 0).any():
+            return {}
+        tested, is_used = self.data.X[molarity], self.data.X[naoh] > 0
+        real = np.fmax(columns[molarity], tested[is_used].min())
+        as_tabled = tested[self.data.X[naoh] == 0].mode(dropna=False).iloc[0]
+        return {molarity: np.where(np.equal(columns[naoh], 0), as_tabled, real)}
 
     def _is_fact(self, name: str) -> bool:
         """Whether an input comes with the materials, as an unfamiliar one does if it stays put."""
@@ -150,8 +255,8 @@ class Region:
         Returns the matrix that takes a mix's offset from the centre to its correction. Free inputs
         make up for locked ones, so the centre is that of the mixes which meet the locks.
         """
-        locked = [name for name in self.limits.locks if name in self.spans]
-        locked = [n for n in locked if n not in self.stock.held and n not in self.links.dependent]
+        fixed = {*self.stock.held, *self.links.dependent, *self._cure_names}
+        locked = [name for name in dict.fromkeys(self._held) if name not in fixed]
         names, count = self.free + locked, len(self.free)
         tested = self.data.X[names][self.stock.rows].dropna().drop_duplicates().to_numpy(float)
         if not count or len(tested) < len(names) + 5:
@@ -166,7 +271,7 @@ class Region:
         return (undo @ flat[:, :count]).T * spans[:count] / spans[:count, None], centre
 
     def _wanted_volume(self) -> float | None:
-        if self.recipe.missing or not self.recipe.as_written or self.recipe.is_partial:
+        if not self.is_weighable or not self.recipe.as_written or self.recipe.is_partial:
             return None
         volumes = pd.Series(self.recipe.contents(self.data.X[self.stock.rows]).volume).dropna()
         if volumes.empty or (volumes.quantile(0.1) < 1.04 and volumes.quantile(0.9) > 0.96):
@@ -185,10 +290,12 @@ class Region:
             whole = free.get(lead, np.full(count, self.base[lead])) / shares[lead]
             free = free | {name: whole * shares[name] for name in blend}
         columns = {
-            name: _nearest(self.stops[name], free[name]) if name in free else [value] * count
+            name: nearest_stops(self.stops[name], free[name]) if name in free else [value] * count
             for name, value in self.base.items()
         }
-        frame = pd.DataFrame(columns)
+        if self.cures is not None and len(self.cures):
+            columns |= {n: cure.to_numpy() for n, cure in self._nearest_cures(columns).items()}
+        frame = pd.DataFrame(columns | self._molarities(columns))
         frame.attrs = self.data.X.attrs
         return self.links.apply(frame)
 
@@ -212,31 +319,3 @@ class Region:
             values = np.where(np.abs(values - lock) <= 0.002 * abs(lock), lock, values)
         size = max(abs(self.base[name]), self.spans[name], 1e-9)
         return values.round(4 - int(np.floor(np.log10(size))))
-
-
-def weighable(column: Column, tested: np.ndarray, low: float, high: float) -> np.ndarray:
-    """Round values within both the tested range and the limits; else the limit nearest to it."""
-    least, most = np.clip([tested.min(), tested.max()], low, high)
-    levels = np.unique(tested)
-    if least == most:
-        return np.array([least])
-    is_mass = column.unit in ("kg/m³", "kg", "g")
-    steps = np.outer(10.0 ** np.arange(-12, 13), [1, 5]).ravel()
-    finest = max(np.ptp(levels) / (50 if is_mass else 20), steps[0])
-    step = steps[steps <= finest * (1 + 1e-9)][-1]
-    if column.unit == "kg/m³":
-        step = min(step, 5.0 if column.family == "aggregate" else 1.0)
-    if column.quantity is None and (levels == levels.round()).all():
-        step = max(step, 1.0)  # it may be a count or a code
-    values = np.round(np.arange(np.floor(least / step), most / step + 1) * step, 12)
-    values = values[(values >= least) & (values <= most)]
-    if is_mass and levels[0] == 0 and len(levels) > 1 and most >= levels[1]:
-        # An ingredient is left out or used in earnest: nobody tested a pinch of it.
-        values = values[(values == 0) | (values > levels[1] - step)]
-    if not len(values) or (len(levels) <= 10 and not is_mass):
-        values = np.unique([*values, least, most])
-    return values
-
-
-def _nearest(stops: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return stops[np.searchsorted((stops[1:] + stops[:-1]) / 2, values)]

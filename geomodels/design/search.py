@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.optimize import differential_evolution
 
 from geomodels.chemistry.footprint import co2, cost
+from geomodels.design.cures import is_in_room
 from geomodels.design.promise import Predictor
 from geomodels.design.region import Region
 
@@ -20,8 +21,14 @@ class Search:
     """Mixes are rounded before they are judged, so what is kept is what would be weighed."""
 
     def __init__(
-        self, region: Region, predictor: Predictor, probability: float, random_state: int | None
+        self,
+        region: Region,
+        predictor: Predictor,
+        objective: str,
+        probability: float,
+        random_state: int | None,
     ) -> None:
+        self.objective = objective
         self.region, self.predictor, self.probability = region, predictor, probability
         self.rng = np.random.default_rng(random_state)
         self._seen: list[tuple[pd.DataFrame, pd.DataFrame]] = []
@@ -34,11 +41,35 @@ class Search:
         keep = (outcomes.faults == 0) & ~mixes.duplicated()
         return mixes[keep].reset_index(drop=True), outcomes[keep].reset_index(drop=True)
 
+    def nearest_miss(self) -> pd.DataFrame:
+        """The mix so far that comes closest to being allowed."""
+        mixes, outcomes = self._all()
+        return mixes.iloc[[outcomes.faults.argmin()]]
+
+    def improve_room_and_ovens(self, objective: str, target: float) -> None:
+        """Give each its own start: whichever leads early would otherwise crowd out the other."""
+        mixes, outcomes = self._all()
+        in_room = is_in_room(self.region.recipe, mixes)
+        if in_room.all() or not in_room.any():
+            return self.improve(objective, target)
+        for rows in (in_room, ~in_room):
+            self._evolve(mixes[rows], outcomes[rows], objective, target, GENERATIONS // 2)
+        return self.improve(objective, target, GENERATIONS // 2)
+
     def improve(self, objective: str, target: float, generations: int = GENERATIONS) -> None:
         """Differential evolution from the best mixes so far."""
+        self._evolve(*self._all(), objective, target, generations)
+
+    def _evolve(
+        self,
+        mixes: pd.DataFrame,
+        outcomes: pd.DataFrame,
+        objective: str,
+        target: float,
+        generations: int,
+    ) -> None:
         if not self.region.free:
             return
-        mixes, outcomes = self._all()
         order = np.argsort(_loss(outcomes, objective, target), kind="stable")
         points = pd.DataFrame(self.region.points(mixes)[order]).drop_duplicates().to_numpy()
         differential_evolution(
@@ -74,6 +105,9 @@ class Search:
         recipe = self.region.recipe
         contents = recipe.contents(mixes)
         faults = self.region.faults(mixes, contents)
+        carbon, price = co2(contents, recipe.materials), cost(contents, recipe.materials)
+        if self.objective != "strength":
+            faults += np.isnan(carbon.counted if self.objective == "co2" else price.total)
         strength, promised = np.full((2, len(mixes)), np.nan)
         fit = faults == 0
         strength[fit], promised[fit] = self.predictor.promise(mixes[fit], self.probability)
@@ -81,8 +115,9 @@ class Search:
             {
                 "strength": strength,
                 "promised": promised,
-                "co2": co2(contents, recipe.materials).total,
-                "cost": cost(contents, recipe.materials).total,
+                "co2": carbon.total,
+                "counted_co2": carbon.counted,
+                "cost": price.total,
                 "volume": contents.volume,
                 "faults": faults,
             }
@@ -93,7 +128,7 @@ class Search:
 
 def front(outcomes: pd.DataFrame) -> np.ndarray:
     """Positions of the mixes that no other beats on promised strength, CO₂ and cost at once."""
-    scores = np.column_stack([-outcomes.promised, outcomes.co2, outcomes.cost])
+    scores = np.column_stack([-outcomes.promised, outcomes.counted_co2, outcomes.cost])
     scores = np.nan_to_num(scores, nan=_INFEASIBLE)
     left, kept = np.lexsort(scores.T[::-1]), []
     while len(left):
@@ -122,9 +157,9 @@ def distinct(region: Region, mixes: pd.DataFrame, order: np.ndarray, count: int)
 
 def _loss(outcomes: pd.DataFrame, objective: str, target: float) -> np.ndarray:
     """Allowed mixes come first, then those that reach the target, and only then the objective."""
-    value = -outcomes.promised if objective == "strength" else outcomes[objective]
+    values = {"strength": -outcomes.promised, "co2": outcomes.counted_co2, "cost": outcomes.cost}
     shortfall = (target - outcomes.promised).to_numpy()
-    is_good = (shortfall <= 0) & value.notna().to_numpy()
     weak = _INFEASIBLE * (1 + np.maximum(shortfall, 0) / (target + 1))
+    reached = np.where(shortfall <= 0, values[objective], weak)
     faults = outcomes.faults.to_numpy()
-    return np.where(faults > 0, _INFEASIBLE * (3 + faults), np.where(is_good, value, weak))
+    return np.where(faults > 0, _INFEASIBLE * (3 + faults), reached)

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry import statements
+from geomodels.chemistry.cure import Cure, is_unheated
 from geomodels.chemistry.materials import ASSUMED, PROPERTIES, material_label
 from geomodels.chemistry.quantities import QUANTITIES
 from geomodels.chemistry.recipe import Recipe
 from geomodels.design.batch import Batch, Size, kilograms, weigh
-from geomodels.design.limits import WARMEST_ROOM_C
 from geomodels.design.results import results_form
 from geomodels.exports import xlsx_bytes
 from geomodels.paths import ASSETS
@@ -127,16 +127,23 @@ class Sheet:
 
     def _curing(self) -> list[str]:
         known = self.batch.known
-        celsius, hours, age = (known.get(k, np.nan) for k in ("curing_temp", "curing_time", "age"))
-        if np.isnan(celsius):
-            steps = ["Cure as the tested mixes were cured."]
-        elif celsius <= WARMEST_ROOM_C and not hours > 0:
-            steps = [f"Cure at {celsius:g} °C."]
-        elif hours == 0:
-            steps = ["Cure at room temperature: the time in the oven is 0 h."]
+        keys = ("curing_temp", "curing_time", "rest_time", "age")
+        celsius, hours, rest, age = (known.get(key, np.nan) for key in keys)
+        if is_unheated(celsius, hours):
+            steps = [f"Cure at room temperature, {Cure.as_tabled(celsius, hours)}."]
+        elif np.isnan(celsius):
+            steps = [
+                "Cure as the tested mixes were cured"
+                + (f", for {hours:g} h." if hours > 0 else ".")
+            ]
+        elif np.isnan(hours):
+            steps = [f"Cure at {celsius:g} °C, for as long as the tested mixes were."]
         else:
-            steps = [f"Cure at {celsius:g} °C for {hours:g} h, then as the tested mixes were kept."]
-        return steps + [f"Test at {age:g} days."] * (not np.isnan(age))
+            oven = Cure.as_tabled(celsius, hours, rest)
+            steps = [f"Cure: {oven}, then as the tested mixes were kept."]
+        if np.isnan(age):
+            return [*steps, "Test at the same age as the tested mixes: the table does not give it."]
+        return [*steps, f"Test at {age:g} day{'' if age == 1 else 's'}."]
 
     def _inputs(self) -> list[str]:
         columns, known = self.recipe.columns, self.batch.known

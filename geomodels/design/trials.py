@@ -47,7 +47,9 @@ def suggest_trials(
     trials = mixes.iloc[choose_trials(predictor, data.X, mixes, strength, count)]
     oven = [name for name in region.free if region.columns[name].family == "curing"]
     if one_oven and oven and len(trials):
-        shared = region.limits.ranges | region.limits.levels | trials[oven].iloc[0].to_dict()
+        shared = (
+            region.limits.ranges | region.limits.levels | trials[oven].iloc[0].dropna().to_dict()
+        )
         same = {"like": data.mix.iloc[region.stock.row], "materials": materials}
         return suggest_trials(
             model, data, strength, age, count, limits=shared, random_state=random_state, **same

@@ -80,7 +80,7 @@ def _expectation(me: session.Session, mix: pd.DataFrame) -> str:
     if (model := me.model_if_ready()) is None or not set(model.data_.X) <= set(mix):
         return ""
     found = assess(model, mix).iloc[0]
+    strength = model.data_.say_age(f"Predicted mean strength {found.strength:.1f} MPa")
     return (
-        f"Predicted mean strength {found.strength:.1f} MPa; the model's 90% band is "
-        f"{found.low:.1f} to {found.high:.1f} MPa."
+        f"{strength}; the model's 90% band is {found.low:.1f} to {found.high:.1f} MPa."
     ) + " That is a guess: no tested mix is near this one." * bool(found.far)

@@ -1,5 +1,6 @@
 """What the user asks of a design: the target, the limits and the margin."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,8 @@ import streamlit as st
 from pandas.api.types import is_numeric_dtype
 
 from geomodels.datasets.dataset import Dataset
-from geomodels.design.limits import Limits, design_age, nearest_age, no_oven
+from geomodels.design.cures import no_oven
+from geomodels.design.limits import Limits, design_age, nearest_age
 from geomodels.design.stock import descriptors, stocks
 from geomodels.ui.session import Session
 from geomodels.ui.widgets import plain
@@ -16,6 +18,7 @@ GOALS = {"co2": "Least CO₂", "cost": "Least cost", "strength": "Strongest"}
 _PROBABILITY = (
     "The chance that a trial of the mix reaches the strength, allowing for the model's uncertainty."
 )
+_no_oven = lru_cache(maxsize=32)(no_oven)
 
 
 class _Form:
@@ -50,11 +53,9 @@ def ask(me: Session, data: Dataset, ages: list[float]) -> dict[str, Any]:
         request["objective"] = st.segmented_control(
             "Goal", GOALS, format_func=GOALS.__getitem__, required=True, **form.field("goal", "co2")
         )
-        cold = (
-            no_oven(data)
-            if no_oven(data) and st.toggle("No oven", **form.field("cold", False))
-            else {}
-        )
+        cold = _no_oven(data)
+        if cold and not st.toggle("No oven", **form.field("cold", False)):
+            cold = {}
     count = len(form.saved.get("limited", []))
     label = "Limits, materials and production margin" + f" ({count} limited)" * bool(count)
     with st.expander(label, icon=":material/tune:", key="design-limits"):

@@ -24,21 +24,27 @@ def show_footprint(data: Dataset, mix: pd.DataFrame, strength: float) -> None:
     materials, contents = recipe.materials, recipe.contents(mix)
     co2, cost = footprint.co2(contents, materials), footprint.cost(contents, materials)
     if not contents.possible[0]:
-        st.info("This mix cannot be weighed out: an amount would have to be less than nothing.")
+        st.info(contents.why_impossible(0))
         return
     age = float(contents.known["age"][0]) if "age" in contents.known else None
     portland = similar_portland(strength, age, materials)
+    left_out, currency = footprint.left_out(contents, materials), plain(materials.currency)
     figures, bars = st.columns([2, 3])
     with figures:
         with st.container(horizontal=True):
-            _metric("CO₂, kg/m³", co2.total[0], portland.co2)
-            _metric(f"Cost, {plain(materials.currency)}/m³", cost.total[0], portland.cost)
+            # A part of this mix's CO₂ is no match for the whole of Portland's.
+            label = f"CO₂{plain(footprint.without(left_out))}, kg/m³"
+            _metric(label, co2.counted[0], np.nan if left_out else portland.co2)
+            if not cost.unpriced:
+                label = f"Cost{plain(footprint.without(contents.unweighed))}, {currency}/m³"
+                _metric(label, cost.total[0], np.nan if contents.unweighed else portland.cost)
+        price = "" if np.isnan(portland.cost) else f" and costs {portland.cost:,.0f} {currency}/m³"
         st.caption(
             f"A tested Portland concrete of {portland.strength:.0f} MPa at {portland.age:g} days "
-            f"({portland.cement:.0f} kg/m³ of cement) has **{portland.co2:.0f} kg/m³** of CO₂ and "
-            f"costs {portland.cost:.0f} {plain(materials.currency)}/m³."
+            f"({portland.cement:.0f} kg/m³ of cement) has **{portland.co2:.0f} kg/m³** of "
+            f"CO₂{price}."
         )
-        notes = [f"No factor, so left out: {name}" for name in {*co2.unpriced, *cost.unpriced}]
+        notes = [f"No cost until you price: {', '.join(cost.unpriced)}"] if cost.unpriced else []
         if not np.any(contents.known.get("coarse_aggregate", 0)):
             notes.append("Without coarse aggregate, a mix holds more binder a m³ than concrete")
         if abs(contents.volume[0] - 1) > 0.05:
@@ -54,5 +60,5 @@ def _metric(label: str, value: float, portland: float) -> None:
     if np.isnan(value):
         st.metric(label, "–", border=True)
         return
-    against = f"{value / portland - 1:+.0%} on Portland" if portland else None
+    against = f"{value / portland - 1:+.0%} on Portland" if portland > 0 else None
     st.metric(label, f"{value:,.0f}", against, "inverse", border=True)

@@ -23,6 +23,7 @@ from geomodels.storage import pack, unpack
 from geomodels.ui import widgets
 from geomodels.ui.session import Session
 
+_PER_KG = {"dry": "per dry kg", "solution": "per kg of solution"}
 _GROUPS = {
     "CO₂": [["co2", "co2_basis"]],
     "Price": [["price", "price_basis"]],
@@ -80,10 +81,10 @@ def show_materials(me: Session, data: Dataset) -> None:
     st.subheader("Your materials", anchor=False)
     st.caption(
         "Type over any value, or clear it to bring back the default. Changes are saved, and apply "
-        "to all your datasets. CO₂ factors leave out transport."
+        "to all your datasets. CO₂ factors leave out transport. Prices have no defaults: a cost "
+        "appears once each ingredient has yours."
     )
-    used = [i.material for i in recipe.contents(data.X).ingredients if (i.mass > 0).any()]
-    names = list(dict.fromkeys([*(used or DEFAULTS), "cement"]))
+    names = list(dict.fromkeys([*(_used(recipe, data) or DEFAULTS), "cement"]))
     group = st.segmented_control(
         "Properties", _GROUPS, default="CO₂", required=True, label_visibility="collapsed"
     )
@@ -93,10 +94,51 @@ def show_materials(me: Session, data: Dataset) -> None:
     if group == "Activator" and "silicate" in names and "silicate_na2o" not in recipe.assumed:
         st.caption("This table gives its own silicate's composition, which is used instead.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        currency = st.text_input("Currency of your prices", materials.currency, 8, width=200)
-        if currency.strip() and currency != materials.currency:
-            _save(me, replace(materials, currency=currency))
+        _ask_currency(me)
         st.button("Back to the defaults", on_click=_save, args=(me, Materials()))
+
+
+def show_prices(me: Session, data: Dataset) -> None:
+    """A field for the price of each ingredient of ``data``."""
+    materials = materials_of(me)
+    with st.container(horizontal=True):
+        _ask_currency(me)
+        for name in _used(recipe_of(me, data), data):
+            slot, price = f"price/{name}", materials.get(name, "price")
+            st.session_state[slot] = None if pd.isna(price) else float(price)
+            basis = _PER_KG.get(materials.get(name, "price_basis"), "per kg")
+            st.number_input(
+                f"{widgets.plain(material_label(name))}, {basis}",
+                *PROPERTIES["price"][1:],
+                value=None,
+                format="%g",
+                placeholder="Your price",
+                key=slot,
+                on_change=_set_price,
+                args=(me, name, slot),
+                width=200,
+            )
+
+
+def _used(recipe: Recipe, data: Dataset) -> list[str]:
+    ingredients = recipe.contents(data.X).ingredients
+    return list(dict.fromkeys(i.material for i in ingredients if (i.mass > 0).any()))
+
+
+def _ask_currency(me: Session) -> None:
+    def rename() -> None:
+        if currency := st.session_state["currency"].strip():
+            _save(me, replace(materials_of(me), currency=currency))
+
+    st.session_state["currency"] = materials_of(me).currency
+    st.text_input(
+        "Currency of your prices", max_chars=8, key="currency", on_change=rename, width=200
+    )
+
+
+@widgets.callback
+def _set_price(me: Session, name: str, slot: str) -> None:
+    _save(me, materials_of(me).with_value(name, "price", st.session_state[slot]))
 
 
 def _editor(me: Session, names: Sequence[str], properties: Sequence[str]) -> None:
@@ -166,7 +208,7 @@ def _restated(data: Dataset, stated: bytes) -> Dataset:
 
 @lru_cache(maxsize=32)
 def _recipe(data: Dataset, whole: Dataset, materials: bytes) -> Recipe:
-    recipe = Recipe(data.X, data.stated, unpack(materials))
+    recipe = data.recipe(unpack(materials))
     if unread := [c.title or name for name, c in whole.columns.items() if name not in data.X]:
         recipe.remarks.append(f"Left out, as the model does not read them: {', '.join(unread)}")
     return recipe

@@ -8,17 +8,19 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.charts.design import front_chart, letter
+from geomodels.chemistry.footprint import without
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.optimiser import Design, design
 from geomodels.design.sheet import TRIAL_MIX
-from geomodels.design.space import space_of
+from geomodels.design.space import as_text, space_of
+from geomodels.errors import InputError
 from geomodels.models.base import StrengthRegressor
 from geomodels.storage import pack, unpack
 from geomodels.ui import widgets
 from geomodels.ui.batch import open_batch
 from geomodels.ui.chart import chart
 from geomodels.ui.design_request import revise
-from geomodels.ui.materials import ask_for_missing, materials_of, recipe_of
+from geomodels.ui.materials import ask_for_missing, materials_of, recipe_of, show_prices
 from geomodels.ui.session import Session
 from geomodels.ui.widgets import plain
 
@@ -27,8 +29,17 @@ def show_proposals(
     me: Session, model: StrengthRegressor, data: Dataset, request: dict[str, Any]
 ) -> None:
     asked = pack(request | {"materials": materials_of(me)})
-    with st.spinner("Searching the tested region…"):
-        found = _design(model, data, asked)
+    if request["objective"] == "cost":
+        with st.expander("Your prices", icon=":material/payments:", expanded=True):
+            show_prices(me, data)
+    try:
+        with st.spinner("Searching the tested region…"):
+            found = _design(model, data, asked)
+    except InputError as error:
+        if error.argument != "materials":
+            raise
+        st.info(plain(error))
+        return
     if (recipe := recipe_of(me, me.data)).missing:
         ask_for_missing(me, recipe, "proposals")
     _verdict(me, found, request)
@@ -63,16 +74,17 @@ def _verdict(me: Session, found: Design, request: dict[str, Any]) -> None:
     if found.objective != request["objective"]:
         st.warning(plain(notes.pop(0)))
     if not found.count:
-        _shortfall(me, found, request["margin"])
+        _shortfall(me, found, request)
+    if found.unpriced and found.count:
+        notes.append(f"No cost until you price, under Materials: {', '.join(found.unpriced)}.")
     st.caption(plain(" ".join([TRIAL_MIX.replace("This is", "Each proposal is"), *notes])))
 
 
-def _shortfall(me: Session, found: Design, margin: float) -> None:
-    st.warning(
-        f"{plain(found.shortfall)} Loosen a limit, or see which mixes to test under Next trials."
-    )
+def _shortfall(me: Session, found: Design, request: dict[str, Any]) -> None:
+    advice = "Loosen a limit, or see" if request["limits"] else "See"
+    st.warning(f"{plain(found.shortfall)} {advice} which mixes to test under Next trials.")
     with st.container(horizontal=True):
-        if found.most and (most := math.floor(found.most - margin)) > 0:
+        if found.most and (most := math.floor(found.most - request["margin"])) > 0:
             st.button(
                 f"Design for {most} MPa",
                 on_click=revise,
@@ -88,13 +100,18 @@ def _shortfall(me: Session, found: Design, margin: float) -> None:
 def _card(me: Session, data: Dataset, found: Design, row: int, name: str) -> None:
     mix, outcome = found.mixes.iloc[[row]], found.outcomes.iloc[row]
     nearest = space_of(data).support.nearest(mix, 2)[0]
-    figures = {"kg/m³ CO₂": outcome.co2, f"{plain(materials_of(me).currency)}/m³": outcome.cost}
+    figures = {
+        f"kg/m³ CO₂{plain(without(found.left_out))}": outcome.counted_co2,
+        f"{plain(materials_of(me).currency)}/m³": outcome.cost,
+    }
     with st.container(border=True, height="stretch", gap="xsmall"):
         st.markdown(f"##### {name}")
         if priced := [f"**{n:,.0f}** {unit}" for unit, n in figures.items() if pd.notna(n)]:
             st.markdown(" · ".join(priced))
         promised = math.floor(10 * outcome.promised) / 10
-        st.markdown(f"At least **{promised:.1f} MPa** with {found.probability:.0%} probability")
+        st.markdown(
+            f"At least **{promised:.1f} MPa** {found.when} with {found.probability:.0%} probability"
+        )
         st.caption(
             f"Predicted mean {outcome.strength:.1f} MPa; the model's 90% band is {outcome.low:.1f} "
             f"to {outcome.high:.1f} MPa.  \nNearest tested mixes:"
@@ -121,9 +138,7 @@ def _ingredients(data: Dataset, found: Design, names: dict[int, str]) -> None:
     mixes = found.mixes.iloc[list(names)]
     is_held = {name: c.is_of_materials for name, c in data.columns.items()}
     used = [name for name in mixes if (mixes[name] != 0).any()]
-    shown = mixes[sorted(used, key=is_held.__getitem__)].map(
-        lambda value: value if isinstance(value, str) else f"{value:.5g}"
-    )
+    shown = mixes[sorted(used, key=is_held.__getitem__)].map(as_text)
     table = shown.rename(columns=lambda name: data.columns[name].label).set_axis(names.values()).T
     widgets.table(
         table.reset_index(names="Input"), "proposals.csv", height=35 * min(len(table), 14) + 38
@@ -132,16 +147,17 @@ def _ingredients(data: Dataset, found: Design, names: dict[int, str]) -> None:
 
 def _front(me: Session, data: Dataset, found: Design) -> int | None:
     """The trade-off chart and the mix that was clicked on it, whose row is returned."""
-    axes = {
-        k: v for k, v in {"co2": "CO₂", "cost": "Cost"}.items() if found.outcomes[k].notna().any()
-    }
+    measures = {"counted_co2": "CO₂", "cost": "Cost"}
+    axes = {key: label for key, label in measures.items() if found.outcomes[key].notna().any()}
     if not axes:
         return None
     st.subheader("What more strength costs", anchor=False)
     plot, side = st.columns([3, 1])
-    along = side.segmented_control(
-        "Against", axes, default=next(iter(axes)), format_func=axes.__getitem__, required=True
-    )
+    along = next(iter(axes))
+    if len(axes) > 1:
+        along = side.segmented_control(
+            "Against", axes, default=along, format_func=axes.__getitem__, required=True
+        )
     was_for, picked = st.session_state.get("design/picked", (None, None))
     picked = picked if was_for is found else None
     with plot:

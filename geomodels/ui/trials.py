@@ -82,7 +82,8 @@ def _enter_results(
     names = trial_names(data, len(trials))
     form = results_form(trials, names)
     bands = [f"{row.low:.1f} to {row.high:.1f}" for row in assess(model, trials).itertuples()]
-    band, differing = "90% band, MPa", sorted(trials, key=lambda n: trials[n].nunique() == 1)
+    band = f"{model.data_.say_age('90% band')}, MPa"
+    differing = sorted(trials, key=lambda name: trials[name].nunique() == 1)
     strength = st.column_config.NumberColumn(
         "Measured, MPa", help="Type each result here", min_value=0.0, max_value=MAX_MPA, step=0.01
     )

@@ -40,13 +40,16 @@ def test_the_published_co2_case_with_its_naoh_corrected():
     assert carbon.parts["NaOH solution"][0] == pytest.approx(16.16 * 1.915, abs=0.01)
 
 
-def test_room_temperature_costs_no_co2():
-    recipe, found = contents(VOLKER | {"Curing temperature (C)": 20})
+@pytest.mark.parametrize("celsius", [20, 30, 32])
+def test_a_room_costs_no_co2_however_long(celsius):
+    recipe, found = contents(VOLKER | {"Curing temperature (C)": celsius, "Curing time (h)": 672})
     assert co2(found, recipe.materials).parts[HEAT_CURING][0] == 0
 
 
 def test_a_factor_applies_to_its_own_basis():
-    materials = Materials({"silicate": {"co2": 1.222, "co2_basis": "dry"}})
+    materials = Materials(
+        {"silicate": {"co2": 1.222, "co2_basis": "dry"}, "fly_ash": {"price": 0.12}}
+    )
     _, found = contents(VOLKER, materials=materials)
     assert co2(found, materials).parts["Sodium silicate solution"][0] == pytest.approx(55.51, 1e-3)
     assert cost(found, materials).parts["Fly ash"][0] == pytest.approx(408 * 0.12)
@@ -105,11 +108,23 @@ def test_each_gravel_and_an_unfamiliar_ingredient_gets_its_own_line():
     assert co2(found, recipe.materials).unpriced == ["Basalt fibre"]
 
 
-def test_a_large_unpriced_ingredient_leaves_no_total_until_it_has_a_factor():
-    row = VOLKER | {"Mine tailings (kg/m3)": 150}
-    recipe, found = contents(row)
+def test_there_is_no_cost_until_every_ingredient_has_the_users_price():
+    row = {"Cement": 350, "Water": 175, "Sand": 750, "Gravel": 1100}
+    prices = {"cement": {"price": 8}, "fine_aggregate": {"price": 1.5}, "water": {"price": 0}}
+    found = contents(row)[1]
+    assert len(cost(found, Materials()).unpriced) == 4
+    some = cost(found, Materials(prices, "INR"))
+    assert np.isnan(some.total[0]) and some.unpriced == ["Coarse aggregate"]
+    every = Materials(prices | {"coarse_aggregate": {"price": 1}}, "INR")
+    assert cost(found, every).total[0] == 350 * 8 + 750 * 1.5 + 1100
+
+
+@pytest.mark.parametrize("mass", [5, 150])
+def test_an_ingredient_with_no_factor_leaves_no_total_until_it_has_one(mass):
+    recipe, found = contents(VOLKER | {"Mine tailings (kg/m3)": mass})
     assert np.isnan(co2(found, recipe.materials).total[0])
-    priced = Materials({"Mine tailings (kg/m3)": {"co2": 0.1}})
+    assert co2(found, recipe.materials).counted[0] == pytest.approx(112.5, abs=0.06)
+    priced = Materials({"Mine tailings (kg/m3)": {"co2": 15 / mass}})
     assert co2(found, priced).total[0] == pytest.approx(127.5, abs=0.06)
 
 

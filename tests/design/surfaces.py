@@ -5,7 +5,9 @@ import pandas as pd
 from scipy import stats
 
 from geomodels.chemistry.columns import annotate, describe
+from geomodels.chemistry.cure import WARMEST_ROOM_C
 from geomodels.chemistry.footprint import co2
+from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Recipe
 from geomodels.datasets.dataset import Dataset
 
@@ -21,6 +23,19 @@ RANGES = {
     MOLARITY: (6, 16),
     OVEN: (25, 85),
 }
+PRICES = Materials(
+    {
+        material: {"price": price}
+        for material, price in {
+            "fly_ash": 0.12,
+            "slag": 0.05,
+            "naoh": 0.38,
+            "silicate": 0.08,
+            "fine_aggregate": 0.01,
+            "coarse_aggregate": 0.014,
+        }.items()
+    }
+)
 
 
 class Surface:
@@ -49,6 +64,7 @@ class Surface:
         low, high = np.array(list(RANGES.values())).T
         shares = self.rng.beta(spread, spread, (count, len(RANGES)))
         X = pd.DataFrame(low + (high - low) * shares, columns=list(RANGES)).round()
+        X[OVEN] = X[OVEN].where(X[OVEN] > WARMEST_ROOM_C, 25.0)  # a lab has one room
         paste = X[ASH] / 2150 + X[SLAG] / 2860 + X[NAOH] / 1350 + X[SILICATE] / 1530
         X[SAND], X[GRAVEL] = (
             ((1 - paste) * 0.35 * 2600).round(),

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -106,6 +107,37 @@ def test_the_workbook_can_be_filled_in_and_uploaded():
     longer = add_results(MORTAR, read_results(filled.getvalue(), MORTAR))
     assert longer.y[130:].tolist() == [21.5, 22.5]
     assert longer.X.iloc[-1].equals(mix.iloc[0])
+
+
+def curing(data, **changes):
+    return Sheet.of(data.recipe(), data.X.head(1).assign(**changes), LITRES).sections["Curing"]
+
+
+def test_the_mortar_rests_before_its_oven_as_in_the_paper():
+    temperature = MORTAR.X.columns[2]
+    assert curing(MORTAR, **{temperature: 75.0}) == [
+        "Cure: 24 h at room temperature, then 75 °C for 24 h, then as the tested mixes were kept.",
+        "Test at 1 day.",
+    ]
+    assert curing(MORTAR, **{temperature: 25.0})[0].endswith("25 °C, with no oven.")
+
+
+def test_a_table_of_one_age_or_none_says_when_to_test():
+    assert curing(MORTAR.at_age(7))[-1] == "Test at 7 days."
+    assert "the table does not give it" in curing(Surface(0).dataset(10))[-1]
+
+
+def test_an_oven_for_no_time_has_no_sheet():
+    data = gm.read_mixes(Path(__file__).parent / "inputs/three-cures.csv")
+    with pytest.raises(gm.InputError, match="62 °C for 0 h is no cure"):
+        curing(data, **{"Curing temperature (°C)": 62.0, "Curing time (h)": 0.0})
+
+
+def test_impure_pellets_are_weighed_heavier_and_take_no_water_away():
+    X = pd.DataFrame([{"Slag": 1200.0, "NaOH pellets": 98.0, "Added water": 530.0}])
+    lines = {line.label: line for line in weigh(Recipe(X), X, LITRES).lines}
+    assert lines["NaOH pellets"].mass == pytest.approx(1.0)
+    assert (lines["Added water"].mass, lines["Added water"].remark) == (pytest.approx(5.3), "")
 
 
 def test_the_mould_follows_the_specimen():

@@ -8,10 +8,10 @@ from sklearn.linear_model import LinearRegression
 import geomodels as gm
 from geomodels.chemistry.columns import annotate, describe
 from geomodels.chemistry.recipe import Recipe
-from geomodels.design.limits import no_oven
+from geomodels.design.cures import no_oven
 from geomodels.design.optimiser import design
 from geomodels.models.support import Support
-from tests.design.surfaces import ASH, MOLARITY, NAOH, OVEN, SILICATE, SLAG, Surface, carbon
+from tests.design.surfaces import ASH, MOLARITY, NAOH, OVEN, PRICES, SILICATE, SLAG, Surface, carbon
 from tests.shared import benchmark_table
 
 
@@ -62,7 +62,7 @@ def test_proposals_keep_their_promise_near_the_true_least_co2():
 
 def test_each_objective_wins_on_its_own_measure(concrete):
     best = {
-        goal: design(*concrete, 35, objective=goal).outcomes.iloc[0]
+        goal: design(*concrete, 35, objective=goal, materials=PRICES).outcomes.iloc[0]
         for goal in ("co2", "cost", "strength")
     }
     assert best["co2"].co2 < best["strength"].co2
@@ -140,7 +140,7 @@ def test_with_every_input_locked_that_mix_is_judged(mortar):
 
 
 def test_the_front_holds_no_mix_that_another_beats(concrete):
-    found = design(*concrete, 40)
+    found = design(*concrete, 40, materials=PRICES)
     scores = found.outcomes[found.count :].eval("promised = -promised")[["promised", "co2", "cost"]]
     beats = (scores.to_numpy()[:, None] < scores.to_numpy()).all(axis=2)
     assert len(scores) > 20 and not beats.any()

@@ -63,7 +63,9 @@ def test_a_table_of_candidates_gets_bands_and_flags(lab):
     mixes = data.X.head(4).copy()
     mixes.loc[1, OVEN], mixes.loc[2, MOLARITY], mixes.loc[3, GRAVEL] = 150, np.nan, 300
     table = predict_table(model, data, mixes)
-    assert table["Predicted, MPa"].to_numpy() == pytest.approx(model.predict(mixes), abs=0.051)
+    assert table["Predicted at an unstated age, MPa"].to_numpy() == pytest.approx(
+        model.predict(mixes), abs=0.051
+    )
     assert (table["90% band from, MPa"] < table["90% band to, MPa"]).all()
     assert table.Flags[0] == ""
     assert "Far from tested" in table.Flags[1] and "temperature is outside" in table.Flags[1]
