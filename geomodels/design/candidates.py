@@ -36,7 +36,8 @@ def predict_table(
             not recipe.is_partial
         )
     texts = np.array(list(flags))
-    without = footprint.without(footprint.left_out(contents, recipe.materials))
+    carbon = f"CO₂{footprint.without(footprint.left_out(contents, recipe.materials))}"
+    price = f"Cost{footprint.without(contents.unweighed)}"
     found = pd.DataFrame(
         {
             "Mix": mixes.index.astype(str),
@@ -44,8 +45,8 @@ def predict_table(
             "90% band from, MPa": low,
             "90% band to, MPa": high,
             "Flags": ["; ".join(texts[row]) for row in np.column_stack(list(flags.values()))],
-            f"CO₂{without}, kg/m³": footprint.co2(contents, recipe.materials).counted,
-            f"Cost, {recipe.materials.currency}/m³": footprint.cost(
+            f"{carbon}, kg/m³": footprint.co2(contents, recipe.materials).counted,
+            f"{price}, {recipe.materials.currency}/m³": footprint.cost(
                 contents, recipe.materials
             ).total,
         }

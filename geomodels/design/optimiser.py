@@ -54,8 +54,8 @@ class Design:
         A tested mix made of the materials that the proposals use.
     alternative
         If there is no proposal, a tested mix of other materials that does reach the target.
-    left_out : list of str
-        What ``counted_co2`` lacks.
+    left_out, unweighed : list of str
+        What ``counted_co2`` lacks; and of that, what ``cost`` lacks too, as it has no mass.
     unpriced : list of str
         Ingredients whose price must be given before there is a cost.
     obstacle : str
@@ -74,6 +74,7 @@ class Design:
     alternative: Any
     notes: list[str]
     left_out: list[str]
+    unweighed: list[str]
     unpriced: list[str]
     obstacle: str
 
@@ -209,6 +210,7 @@ def design(
         alternative=None if proposals else _other_stock(region, predictor, probability, target),
         notes=[*notes, *([held] if held and proposals else []), *_caveats(region)],
         left_out=footprint.left_out(contents, recipe.materials),
+        unweighed=contents.unweighed,
         unpriced=footprint.cost(contents, recipe.materials).unpriced,
         obstacle=obstacle,
     )

@@ -33,10 +33,10 @@ def show_footprint(data: Dataset, mix: pd.DataFrame, strength: float) -> None:
     with figures:
         with st.container(horizontal=True):
             # A part of this mix's CO₂ is no match for the whole of Portland's.
-            label = f"CO₂{plain(footprint.without(left_out))}, kg/m³"
+            label = plain(f"CO₂{footprint.without(left_out)}, kg/m³")
             _metric(label, co2.counted[0], np.nan if left_out else portland.co2)
             if not cost.unpriced:
-                label = f"Cost{plain(footprint.without(contents.unweighed))}, {currency}/m³"
+                label = plain(f"Cost{footprint.without(contents.unweighed)}") + f", {currency}/m³"
                 _metric(label, cost.total[0], np.nan if contents.unweighed else portland.cost)
         price = "" if np.isnan(portland.cost) else f" and costs {portland.cost:,.0f} {currency}/m³"
         st.caption(

@@ -101,8 +101,8 @@ def _card(me: Session, data: Dataset, found: Design, row: int, name: str) -> Non
     mix, outcome = found.mixes.iloc[[row]], found.outcomes.iloc[row]
     nearest = space_of(data).support.nearest(mix, 2)[0]
     figures = {
-        f"kg/m³ CO₂{plain(without(found.left_out))}": outcome.counted_co2,
-        f"{plain(materials_of(me).currency)}/m³": outcome.cost,
+        plain(f"kg/m³ CO₂{without(found.left_out)}"): outcome.counted_co2,
+        plain(f"{materials_of(me).currency}/m³{without(found.unweighed)}"): outcome.cost,
     }
     with st.container(border=True, height="stretch", gap="xsmall"):
         st.markdown(f"##### {name}")
