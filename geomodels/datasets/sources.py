@@ -5,22 +5,24 @@ import io
 import math
 import os
 from collections.abc import Iterator
+from datetime import date, time, timedelta
 from itertools import islice
 from numbers import Real
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+import chardet
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from geomodels.datasets import limits
+from geomodels.datasets.durations import as_typed
 from geomodels.datasets.sheet import Cell, Sheet, is_number
 from geomodels.datasets.survey import refuse_oversized
 from geomodels.datasets.workbooks import SIGNATURES, read_workbook
 from geomodels.errors import InputError
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | pd.DataFrame
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]
 _MAX_LINES = 1_100_000  # a spreadsheet can save every one of its rows, empty or not
 _MAX_CELLS_IN_ROW = 16_384  # and every one of its columns
 
@@ -29,7 +31,11 @@ def load(source: Source) -> list[Sheet]:
     """The sheets of a source. A string with a line break in it is the table itself."""
     if isinstance(source, pd.DataFrame):
         return [_frame_sheet(source)]
-    raw = _content(source)
+    return load_content(_content(source))
+
+
+def load_content(raw: bytes | str) -> list[Sheet]:
+    """The sheets of a file's bytes, or of text, which is never taken for a path."""
     if len(raw) > limits.MAX_BYTES:
         raise InputError(f"The file is larger than {limits.MAX_BYTES // 2**20} MB, the limit.")
     if isinstance(raw, str):
@@ -37,12 +43,11 @@ def load(source: Source) -> list[Sheet]:
     if raw.startswith(SIGNATURES):
         refuse_oversized(raw)
         return read_workbook(raw)
-    # The Windows bytes of "°C" are also a Chinese character, so a tie must not go to GB18030.
-    readings = from_bytes(raw, cp_isolation=ENCODINGS)
-    decoded = min(readings, key=lambda r: (r.chaos, r.encoding == "gb18030"), default=None)
-    if decoded is None:
+    # The first character that tells the encodings apart may be in the last row.
+    detected = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=limits.MAX_BYTES)
+    if detected["encoding"] is None:
         raise InputError("The file is neither a workbook nor text. Save it as xlsx or UTF-8 CSV.")
-    return [_text_sheet(str(decoded))]
+    return [_text_sheet(raw.decode(detected["encoding"], "replace"))]
 
 
 def name_of(source: Source) -> str:
@@ -129,6 +134,8 @@ def _cell(value: Any) -> Cell:
     if isinstance(value, float) or (isinstance(value, Real) and not isinstance(value, bool)):
         number = float(value)
         return number if math.isfinite(number) else "" if math.isnan(number) else str(number)
+    if isinstance(value, date | time | timedelta):
+        return as_typed(value)
     return str(value)
 
 

@@ -11,7 +11,8 @@ from geomodels.datasets.choosing import choose_table, named_tables
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.fields import CATEGORY, INPUT
 from geomodels.datasets.reading import Choices, Reading, read_table
-from geomodels.datasets.sources import load
+from geomodels.datasets.renaming import with_current_headers
+from geomodels.datasets.sources import load, load_content
 from geomodels.datasets.table import Table
 from geomodels.datasets.template import as_table
 from geomodels.storage import storable
@@ -20,10 +21,13 @@ from geomodels.storage import storable
 @storable("upload")
 @dataclass(frozen=True, eq=False)
 class Upload:
-    """``content`` is a file's bytes as an array, or a table; ``choices`` are those of `Choices`."""
+    """``content`` is a file's bytes as an array, pasted text or a table.
+
+    ``choices`` are those of `Choices`.
+    """
 
     name: str
-    content: np.ndarray | pd.DataFrame
+    content: np.ndarray | str | pd.DataFrame
     sheet: str | None = None
     choices: dict[str, Any] = field(default_factory=dict)
     age: float | None = None  # the only age that is kept
@@ -48,14 +52,17 @@ class Upload:
     def tables(self) -> dict[str, Table]:
         if isinstance(self.content, pd.DataFrame):
             return named_tables(load(self.content))
-        return _file_tables(self.content.tobytes())
+        if isinstance(self.content, str):
+            return _tables(self.content)
+        return _tables(self.content.tobytes())
 
     def table(self) -> Table:
         return choose_table(self.tables(), self.sheet)
 
     def read(self) -> Reading:
         """The reading of the whole table, at every age."""
-        return read_table(self.table(), Choices(**self.choices))
+        table = self.table()
+        return read_table(table, Choices(**with_current_headers(self.choices, table)))
 
     def dataset(self) -> Dataset:
         data = replace(self.read().data, name=self.name, credit=self.credit, stated=self.stated)
@@ -75,5 +82,5 @@ class Upload:
 
 
 @lru_cache(maxsize=2)
-def _file_tables(raw: bytes) -> dict[str, Table]:
-    return named_tables(load(raw))
+def _tables(content: bytes | str) -> dict[str, Table]:
+    return named_tables(load_content(content))

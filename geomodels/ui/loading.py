@@ -125,7 +125,7 @@ def _take_file(key: str) -> None:
 
 
 def _take_pasted() -> None:
-    take(Upload.of_file("Pasted cells", st.session_state["data/pasted"].encode()))
+    take(Upload("Pasted cells", st.session_state["data/pasted"]))
 
 
 def _take_example(name: str) -> None:
