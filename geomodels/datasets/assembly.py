@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry.columns import annotate, describe, find
+from geomodels.datasets.continuation import id_column, lacks_recipe
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.fields import Field
 from geomodels.datasets.inputs import labelled
 from geomodels.datasets.mixes import mix_labels
 from geomodels.datasets.results import check_count
-from geomodels.datasets.table import AGE, Table
+from geomodels.datasets.table import AGE, Table, quoted
 from geomodels.datasets.values import read_labels
 from geomodels.errors import InputError
 
@@ -66,7 +67,13 @@ def _has_inputs(table: Table, fields: dict[str, Field], recipes: pd.DataFrame) -
         )
     mixture = [name for name in recipes if name in fields and fields[name].role != "age"]
     has_inputs = recipes[mixture or list(recipes)].notna().any(axis=1).to_numpy()
-    table.note("left out, since no input is given", rows=~has_inputs)
+    has_inputs = has_inputs & ~lacks_recipe(recipes, fields)
+    column = id_column(fields.values())
+    ids = np.full(len(recipes), "") if column is None else column.cells.texts()
+    is_named = ~has_inputs & (ids != "")
+    names = quoted(dict.fromkeys(ids[is_named]))
+    table.note(f"left out, since no recipe is given for {names}", rows=is_named)
+    table.note("left out, since no input is given", rows=~has_inputs & ~is_named)
     return has_inputs
 
 

@@ -23,7 +23,7 @@ def match_candidates(tables: list[Table], like: Dataset) -> pd.DataFrame:
     check_count(len(table.cells))
     table = replace(table, notes=list(table.notes))
     fields, matched = _match(table, like)
-    X = read_inputs(table, [fields[name] for name in matched.values()])
+    X = read_inputs(table, fields, list(matched.values()))
     is_mix = X.notna().any(axis=1).to_numpy()
     table.note("left out, since no input is given", rows=~is_mix)
     columns = {

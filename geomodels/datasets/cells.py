@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ _ASCII = str.maketrans(
     | dict.fromkeys("¹⁴ᵃᵇᶜ†‡", "*")
     | {"−": "-", "\u200b": "", "\ufeff": ""}
 )
-_PLAIN = re.compile(r"-?\d{1,11}(?:([.,])\d+)?", re.ASCII)
+_PLAIN = re.compile(r"-?\d{1,11}(?:([.,])\d+)?(%)?", re.ASCII)
 _DIGITS = r"[-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?:e[-+]?\d{1,3})?"
 _TYPED = re.compile(
     rf"(?P<about>[~≈]|ca\.?|approx\.?|about|[='])?\s*(?P<digits>{_DIGITS})\s*(?P<unit>[^\d±(*+:]*?"
@@ -43,8 +43,8 @@ _AMBIENT = re.compile(
 class Typed(NamedTuple):
     """What one cell says.
 
-    ``kind`` is "number", "loose" (a number with more beside it), "ratio" ("1:2"), "missing",
-    "dash", "none", "ambient" or "text".
+    ``kind`` is "number", "loose" (a number with more beside it), "ratio" ("1:2"), "duration"
+    ("6:30", once its column shows it to be one), "missing", "dash", "none", "ambient" or "text".
     """
 
     kind: str
@@ -53,6 +53,10 @@ class Typed(NamedTuple):
     mark: str = ""  # the decimal mark that its digits prove
     doubt: str = ""  # the mark that could be either, which `value` takes as decimal
     share: float = nan  # a ratio's first part, as % of both
+
+    @property
+    def is_a_number(self) -> bool:
+        return self.kind in ("number", "loose", "duration")
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,19 @@ class TypedColumn:
             counts[typed.kind] += rows
         return counts
 
+    def count_numbers(self) -> int:
+        """How many rows hold a number."""
+        return int(self.each((typed.is_a_number for typed in self.typed), bool).sum())
+
+    def cells_of(self, *kinds: str) -> list[Cell]:
+        """The distinct cells of these kinds."""
+        pairs = zip(self.distinct, self.typed, strict=True)
+        return [cell for cell, typed in pairs if typed.kind in kinds]
+
+    def percentages(self) -> list[float]:
+        """The distinct numbers that have a percent sign."""
+        return [typed.value for typed in self.typed if typed.unit == "%"]
+
     def texts(self) -> np.ndarray:
         return self.each(map(as_text, self.distinct), object)
 
@@ -89,6 +106,14 @@ class TypedColumn:
         """Whether all are parts such as "70:30", and one is "100:0", which has no quotient."""
         shares = [typed.share for typed in self.typed if typed.kind not in ("missing", "dash")]
         return 100 in shares and not np.isnan(shares).any()
+
+    def with_shares(self) -> "TypedColumn":
+        """With each ratio as its first part's percentage of both."""
+        shares = [
+            Typed("loose", round(typed.share, 9)) if typed.kind == "ratio" else typed
+            for typed in self.typed
+        ]
+        return replace(self, typed=shares)
 
     def numbers(self, decimal: str) -> list[float]:
         """Each distinct cell's number, given the decimal mark."""
@@ -102,7 +127,9 @@ def read_cell(cell: Cell) -> Typed:
     if isinstance(cell, float):
         return Typed("number", cell) if abs(cell) < LARGEST else Typed("text")
     if plain := _PLAIN.fullmatch(cell):  # nearly every cell, so it has the short way
-        value, mark = float(cell.replace(",", ".")), plain[1] or ""
+        value, mark = float(cell.replace(",", ".").removesuffix("%")), plain[1] or ""
+        if plain[2]:  # "1.125%" is never a thousand and more
+            return Typed("number", value, "%", "" if _EITHER.fullmatch(cell[:-1]) else mark)
         if cell[-4:-3] == mark and _EITHER.fullmatch(cell):
             return Typed("number", value, doubt=mark)
         return Typed("number", value, "", mark)

@@ -10,10 +10,12 @@ import numpy as np
 from geomodels.chemistry.headers import Header, parse, stated_age
 from geomodels.chemistry.quantities import QUANTITIES, RECORDS, ROLES
 from geomodels.chemistry.recognition import recognise, units_for
-from geomodels.chemistry.units import UNITS
+from geomodels.chemistry.units import UNITS, same_kind
 from geomodels.datasets.cells import TypedColumn
-from geomodels.datasets.strengths import find_strength_headers, header_ages
-from geomodels.datasets.table import Table
+from geomodels.datasets.colons import holds_times_of_day, read_colons
+from geomodels.datasets.percentages import inputs_with_percentages, strengths_with_percentages
+from geomodels.datasets.strengths import find_strength_headers, header_ages, may_be_strength
+from geomodels.datasets.table import Heading, Table
 from geomodels.errors import InputError
 
 INPUT, CATEGORY, IGNORED = "input", "category", "ignore"
@@ -54,17 +56,20 @@ def read_fields(
     table: Table, roles: Mapping[str, str], units: Mapping[str, str], decimal: str | None
 ) -> dict[str, Field]:
     """Recognise each column. The user's ``roles`` and ``units`` stand as given."""
-    cells = {name: TypedColumn.read(table.cells[name]) for name in table.headings}
-    marks = Counter(mark for column in cells.values() for mark in column.marks())
+    cells: dict[str, TypedColumn] = {}
+    headers: dict[str, Header] = {}
+    for name in table.headings:
+        cells[name], headers[name] = _read_column(table, name, roles.get(name), units.get(name))
+    # A workbook's percentages are written with a point, whatever its author types.
+    telling = [column for column in cells.values() if table.delimiter or not column.percentages()]
+    marks = Counter(mark for column in telling for mark in column.marks())
     numbers: dict[str, list[float] | None] = dict.fromkeys(cells)
-    headers = {}
     for name, column in cells.items():
-        header = table.headings[name].parsed
-        if header.is_ratio and not header.candidates and name not in roles and column.is_a_blend():
-            numbers[name] = [typed.share for typed in column.typed]
-        elif _is_numeric(column, header, roles.get(name)):
+        heading = replace(table.headings[name], parsed=headers[name])
+        if _is_numeric(column, heading, roles.get(name)):
             numbers[name] = column.numbers(decimal or _decimal_mark(table, name, column, marks))
-        headers[name] = _with_unit(header, units.get(name), column)
+        if name not in units:
+            headers[name] = _with_typed_unit(heading, column, roles.get(name))
     values = {n: None if v is None else cells[n].each(v) for n, v in numbers.items()}
     headers |= find_strength_headers(table, headers, values)
     if any(header_ages(table, [n for n, h in headers.items() if "strength" in h.candidates])):
@@ -86,18 +91,44 @@ def read_fields(
     return fields
 
 
-def _is_numeric(column: TypedColumn, header: Header, role: str | None) -> bool:
-    kinds = column.kinds()
-    numbers = kinds["number"] + kinds["loose"]
+def _read_column(
+    table: Table, name: str, role: str | None, unit: str | None
+) -> tuple[TypedColumn, Header]:
+    """A column's cells as its header explains them, and the header with the user's unit."""
+    heading = table.headings[name]
+    header = heading.parsed if unit is None else replace(heading.parsed, unit=unit)
+    column = TypedColumn.read(table.cells[name])
+    column, header = read_colons(column, header, heading.text, role)
+    if header.is_ratio and not header.candidates and role in (None, INPUT) and column.is_a_blend():
+        column = column.with_shares()
+    if unit is not None:
+        header = replace(header, unit=unit)
+    if not column.percentages():
+        return column, header
+    if role == "strength" or (role is None and may_be_strength(heading)):
+        may_be_relative = not (role or header.unit) and _has_other_strengths(table, name)
+        return strengths_with_percentages(column, may_be_relative), header
+    return inputs_with_percentages(column, header), header
+
+
+def _has_other_strengths(table: Table, name: str) -> bool:
+    return any(may_be_strength(table.headings[other]) for other in table.headings if other != name)
+
+
+def _is_numeric(column: TypedColumn, heading: Heading, role: str | None) -> bool:
+    header, kinds = heading.parsed, column.kinds()
+    numbers = kinds["number"] + kinds["loose"] + kinds["duration"]
     if role is not None and role != IGNORED:
         return role not in (CATEGORY, "specimen") or (role == "specimen" and not kinds["text"])
     if "curing_temp" in header.candidates and (numbers or len(header.candidates) == 1):
         numbers += kinds["ambient"]
+    words = kinds["text"] + kinds["ambient"] + kinds["none"]
     if header.is_ratio:
         numbers += kinds["ratio"]
-    words = kinds["text"] + kinds["ambient"] + kinds["ratio"] + kinds["none"]
+    else:
+        words += kinds["ratio"]
     is_measured = header.unit or set(header.candidates) - {"specimen", "remark"}
-    if "strength" in header.candidates:
+    if may_be_strength(heading) or not heading.text:  # results may be awaited in any words
         return numbers > 0
     return numbers > 0 and numbers >= (kinds["text"] if is_measured else 3 * words)
 
@@ -129,13 +160,23 @@ def _decimal_mark(table: Table, name: str, column: TypedColumn, marks: Counter[s
     )
 
 
-def _with_unit(header: Header, chosen: str | None, column: TypedColumn) -> Header:
-    """The user's unit, else the header's, else the one that is typed in the cells."""
-    if chosen is not None:
-        return replace(header, unit=chosen)
-    typed = Counter(t.unit for t in column.typed if t.kind in ("number", "loose"))
+def _with_typed_unit(heading: Heading, column: TypedColumn, role: str | None) -> Header:
+    """The header's unit, else the one that is typed in the cells."""
+    header = heading.parsed
+    if header.unit or {"mix", "study", "remark"} & set(header.candidates):
+        return header
+    typed = Counter(cell.unit for cell in column.typed if cell.is_a_number)
+    if role == "strength" or may_be_strength(heading):
+        if set(typed) == {"%"}:  # of another strength
+            return replace(header, candidates=("other_result",), unit="%")
+        # "2 weeks" says when a result is due.
+        typed = Counter({u: count for u, count in typed.items() if not u or same_kind(u, "MPa")})
     unit = max(typed, key=lambda unit: typed[unit] * (1 if unit else 0.5), default="")
-    if header.unit or not unit or {"mix", "study", "remark"} & set(header.candidates):
+    if column.cells_of("duration"):
+        if "" in typed and header.candidates:  # 7 and 28 beside 24:00 are still days
+            return header
+        unit = "h"
+    if not unit:
         return header
     roles = [ROLES[key] for key in header.candidates]
     if roles and not any(unit in units_for(role) for role in roles):
@@ -164,12 +205,15 @@ def _unknown_role(header: str, column: TypedColumn, values: np.ndarray | None) -
         return IGNORED, "it is empty"
     if not header:
         return IGNORED, "it has no header"
+    is_aged = (stated_age(header) or 0) > 1 or _RATIO_OF_AGES.search(header)
+    if is_aged and column.count_numbers():
+        return "other_result", "its header gives an age, so it is a test result"
     if values is not None:
         if len(values) > 5 and values[0] in (0, 1) and (np.diff(values) == 1).all():
             return "remark", "it only counts the rows"
-        if (stated_age(header) or 0) > 1 or _RATIO_OF_AGES.search(header):
-            return "other_result", "its header gives an age, so it is a test result"
         return INPUT, ""
+    if holds_times_of_day(column, header):
+        return "remark", "it holds times of day"
     levels = {text.casefold() for text in column.texts()} - {""}
     if all(map(_DATE.fullmatch, levels)):
         return "remark", "it holds dates"

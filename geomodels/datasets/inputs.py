@@ -9,6 +9,8 @@ from geomodels.chemistry.columns import annotate, titled
 from geomodels.chemistry.quantities import QUANTITIES
 from geomodels.chemistry.recognition import Meaning, looks_like_ages
 from geomodels.chemistry.units import split_unit
+from geomodels.datasets.colons import with_time_unit
+from geomodels.datasets.continuation import copy_recipes_down
 from geomodels.datasets.fields import CATEGORY, Field
 from geomodels.datasets.table import Table
 from geomodels.datasets.values import read_labels, read_numbers, working_unit
@@ -16,10 +18,11 @@ from geomodels.datasets.values import read_labels, read_numbers, working_unit
 _WHOLE_PERCENTAGES = ("na2o_dosage", "silicate_na2o", "silicate_sio2", "sio2", "al2o3")
 
 
-def read_inputs(table: Table, fields: list[Field]) -> pd.DataFrame:
-    """One column for each field, under the file's names, one row for each row of the table."""
+def read_inputs(table: Table, fields: dict[str, Field], names: list[str]) -> pd.DataFrame:
+    """The named columns, with one row for each row of the table."""
+    inputs = [fields[name] for name in names]
     columns = {}
-    for field in fields:
+    for field in inputs:
         is_text = field.numbers is None or field.role == CATEGORY
         read = (
             read_labels(table, field)
@@ -28,22 +31,11 @@ def read_inputs(table: Table, fields: list[Field]) -> pd.DataFrame:
         )
         columns[field.name] = pd.Series(read)
     X = pd.DataFrame(columns, index=range(len(table.cells)))
-    numeric = [field for field in fields if X[field.name].dtype == float]
+    numeric = [field for field in inputs if X[field.name].dtype == float]
     _restore_percentages(table, X, numeric)
-    _fill_continued_rows(table, X, fields)
+    copy_recipes_down(table, X, inputs, fields.values())
     _zero_unused(table, X, numeric)
     return X
-
-
-def _fill_continued_rows(table: Table, X: pd.DataFrame, fields: list[Field]) -> None:
-    """Where a recipe is written once above its ages or cubes, copy it down."""
-    recipe = [field.name for field in fields if field.family not in ("age", "specimen", "curing")]
-    empty = (table.cells[recipe] == "").all(axis=1).to_numpy() & bool(recipe)
-    # A stray number or an unlabelled average is not a pattern.
-    if empty.sum() < max(2, len(X) / 4):
-        return
-    X.loc[empty] = X.groupby(np.cumsum(~empty)).ffill().loc[empty]
-    table.note("no recipe is given, so that of the row above is used", rows=empty)
 
 
 def _zero_unused(table: Table, X: pd.DataFrame, fields: list[Field]) -> None:
@@ -74,11 +66,14 @@ def _can_replace(one: Field, other: Field) -> bool:
 
 
 def _restore_percentages(table: Table, X: pd.DataFrame, fields: list[Field]) -> None:
-    """A spreadsheet shows 0.6 as 60% and saves the 0.6."""
+    """A table that has lost its formats has 0.6 for 60%. A cell with the sign is as it says."""
     percent = [field for field in fields if field.unit == "%"]
-    binders = [field.name for field in percent if field.family == "binder"]
-    scaled = [f.name for f in percent if f.role in _WHOLE_PERCENTAGES and 0 < X[f.name].max() < 0.7]
-    if 0 < X[binders].sum(axis=1).max() <= 1.001:
+    bare = [field for field in percent if not field.cells.percentages()]
+    scaled = [f.name for f in bare if f.role in _WHOLE_PERCENTAGES and 0 < X[f.name].max() < 0.7]
+    binders = [field.name for field in bare if field.family == "binder"]
+    signed = [f.name for f in percent if f.family == "binder" and f.name not in binders]
+    fractions = X[binders].sum(axis=1)
+    if fractions.max() > 0 and (fractions + X[signed].sum(axis=1) / 100).max() <= 1.001:
         scaled += binders
     for name in scaled:
         X[name] = (X[name] * 100).round(9)
@@ -115,7 +110,7 @@ def labelled(X: pd.DataFrame, fields: dict[str, Field]) -> pd.DataFrame:
             meanings[name] = Meaning("age", "days")
             continue
         field, unit = fields[name], working_unit(fields[name])
-        bare, stated = split_unit(name)
+        bare, stated = split_unit(with_time_unit(name))
         if unit and unit != stated and (stated or unit != field.unit):
             name = f"{bare} ({unit})"
             while name in meanings or name in fields:

@@ -72,7 +72,7 @@ def read_table(table: Table, choices: Choices) -> Reading:
         wanted = [n for n in _listed(choices.inputs) if len(strengths) < 2 or not _is_age(n)]
         fields |= _only(fields, _names(table, wanted, "inputs"))
     _note_roles(table, fields, set(spare))
-    X = inputs.read_inputs(table, [field for field in fields.values() if field.is_input])
+    X = inputs.read_inputs(table, fields, [name for name in fields if fields[name].is_input])
     if dated is not None and list(strengths) == [None]:
         X[AGE] = dated
     return Reading(assemble(table, fields, X, strengths), table, fields)
@@ -137,6 +137,9 @@ def _unfit_inputs(
     for name, column in fields.items():
         if column.role == "age" and len(strengths) > 1:
             unfit[name] = replace(column, role=IGNORED, remark="the strength headers give the ages")
+        elif name in last and name not in settled and _awaits_results(column, strengths):
+            remark = "it stands among the results, with words where strengths are missing"
+            unfit[name] = replace(column, role="other_result", remark=remark)
         elif column.role == INPUT and name not in settled and column.numbers is not None:
             values = column.cells.each(column.numbers)
             if any(_is_multiple(values, strength) for strength in strengths.values()):
@@ -154,6 +157,15 @@ def _after_the_mix(fields: dict[str, Field]) -> list[str]:
     rest = list(dropwhile(lambda column: column.family != "result", fields.values()))
     is_mixed = any(column.role in QUANTITIES for column in rest)
     return [] if is_mixed else [c.name for c in rest if not parse(c.name).is_ratio]
+
+
+def _awaits_results(column: Field, strengths: dict[float | None, np.ndarray]) -> bool:
+    """Whether an unknown column has numbers, and words only in rows that lack a strength."""
+    if column.role not in (INPUT, CATEGORY) or not column.cells.count_numbers():
+        return False
+    has_words = column.cells.each((typed.kind == "text" for typed in column.cells.typed), bool)
+    is_awaited = np.asarray(np.isnan(list(strengths.values())).any(axis=0))
+    return bool(has_words.any() and is_awaited[has_words].all())
 
 
 def _follows(values: np.ndarray, strength: np.ndarray) -> bool:

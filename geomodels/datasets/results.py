@@ -64,6 +64,9 @@ def read_strengths(
     found = [f for f in fields.values() if f.role == "strength" and f.numbers is not None]
     if not found:
         raise _no_strength(fields)
+    for field in fields.values():
+        if field.role == "strength" and field.numbers is None:
+            table.note("it holds no numbers yet, so gives no result", field.name)
     found = [_with_unit(table, field, fields, unit) for field in found]
     # Notes are kept only for the columns that turn out to be used.
     drafts = {field.name: replace(table, notes=[]) for field in found}
@@ -85,7 +88,7 @@ def _no_strength(fields: dict[str, Field]) -> InputError:
     empty = [field.name for field in fields.values() if field.role == "strength"]
     if empty:
         return InputError(f"The strength column, {quoted(empty)}, holds no numbers.")
-    numeric = [field.name for field in fields.values() if field.numbers is not None]
+    numeric = [field.name for field in fields.values() if field.cells.count_numbers()]
     return InputError(
         "No compressive strength column was found. A table needs a row for each mix, with its "
         f"amounts and a header such as “Strength (MPa)”; this one has {quoted(fields)}. "
@@ -97,6 +100,8 @@ def _no_strength(fields: dict[str, Field]) -> InputError:
 
 def _typical(field: Field) -> float:
     values = field.cells.each(field.numbers or [])
+    is_stress = (not typed.unit or same_kind(typed.unit, "MPa") for typed in field.cells.typed)
+    values = values[field.cells.each(is_stress, bool)]
     return float(np.median(values[values > 0])) if (values > 0).any() else 0.0
 
 

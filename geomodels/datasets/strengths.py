@@ -50,7 +50,7 @@ def find_strength_headers(
     """New readings of headers such as "7 days", "Cube 2" and "Average", from what they follow."""
     is_named = any(header.candidates == ("strength",) for header in headers.values())
     found: dict[str, Header] = {}
-    bare = [n for n, h in headers.items() if values[n] is not None and _is_bare(h.bare)]
+    bare = [n for n, h in headers.items() if _is_bare(h.bare) and _filled(table, n)]
     names = list(headers)
     for name in bare:
         header = headers[name]
@@ -75,9 +75,14 @@ def find_strength_headers(
             pair = pd.DataFrame(
                 {left: values[left], name: values[name]}, table.cells.index, dtype=float
             )
-            if pair[name].count() > len(pair) / 2 and _agree(pair):
+            if _filled(table, name) > _filled(table, left) / 2 and _agree(pair):
                 found[name] = above
     return found
+
+
+def _filled(table: Table, name: str) -> int:
+    """How many cells hold something, be it a result or a word for one that is missing."""
+    return int((table.cells[name] != "").sum())
 
 
 def header_ages(table: Table, names: Sequence[str]) -> list[float | None]:

@@ -1,6 +1,6 @@
 """A script: a workbook's bytes in, its cells out as JSON. `workbooks` runs and watches it.
 
-It imports nothing from geomodels, so that it starts in a few hundredths of a second.
+It imports neither NumPy nor pandas, so that it starts in a few hundredths of a second.
 """
 
 import io
@@ -10,10 +10,14 @@ import re
 import sys
 import zipfile
 from collections.abc import Iterator
+from datetime import date, time, timedelta
 from itertools import islice
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError
+
+from geomodels.datasets import durations, percent_formats
 
 _CELL_BODY = rb"[^>/]*>(?:[^<]|<(?!/?c[ >]))*+</c>"
 # Calamine allocates the whole rectangle around a sheet's cells, so far-away ones go beforehand.
@@ -29,37 +33,78 @@ MOST_STRAYS = 100
 
 def read(raw: bytes, max_rows: int, letters: list[str] | None = None) -> dict[str, Any]:
     strays: list[str] = []
-    if raw.startswith(b"PK"):
-        raw = _trimmed(raw, max_rows, letters, strays)
-    has_merges = b"opendocument.spreadsheet" not in raw[:200]
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-    del raw
-    sheets = []
+    is_xls = not raw.startswith(b"PK")
+    styles = [] if is_xls else _percent_styles(raw)
+    cells = raw if is_xls else _rewritten(raw, max_rows, letters, styles or [], strays)
+    is_ods = b"opendocument.spreadsheet" in cells[:200]
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(cells))
+    del cells
+    sheets: list[dict[str, Any]] = []
+    merges = {}
     for about in workbook.sheets_metadata:
         if str(about.typ).endswith("WorkSheet"):
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
-            rows = _rows(sheet, max_rows)
-            if rows and has_merges:
-                _fill_merged(rows, sheet.merged_cell_ranges)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
+            rows = _rows(sheet, max_rows, is_ods)
+            merges[about.name] = [] if is_ods else sheet.merged_cell_ranges
             hidden = not str(about.visible).endswith(".Visible")
             sheets.append({"name": about.name, "rows": rows, "hidden": hidden})
-    return {"sheets": sheets, "strays": strays}
+    filled = {each["name"]: each["rows"] for each in sheets if each["rows"]}
+    has_formats = _show_xls_percentages(raw, filled) if is_xls and filled else styles is not None
+    for name, rows in filled.items():
+        _fill_merged(rows, merges[name])
+    return {"sheets": sheets, "strays": strays, "has_formats": has_formats}
 
 
-def _trimmed(raw: bytes, max_rows: int, letters: list[str] | None, strays: list[str]) -> bytes:
-    """The same workbook, unpacked by `zipfile`, which holds each part to its declared size."""
+def _percent_styles(raw: bytes) -> list[int] | None:
+    """None if the styles cannot be read, being malformed or those of an xlsb file."""
+    with zipfile.ZipFile(io.BytesIO(raw)) as source:
+        for name in source.namelist():
+            if name.lower().startswith("xl/styles."):
+                try:
+                    return percent_formats.xlsx_percent_styles(_unpacked(source, name))
+                except ExpatError:
+                    return None
+    return []
+
+
+def _show_xls_percentages(raw: bytes, sheets: dict[str, dict[int, list[Any]]]) -> bool:
+    """Put each percentage in its place, and say whether the formats could be read."""
+    try:
+        percentages = list(percent_formats.xls_percentages(raw))
+    except MemoryError:
+        raise
+    except Exception:  # xlrd fails in many ways on files that Calamine reads
+        return False
+    for name, row, column, text in percentages:
+        cells = sheets.get(name, {}).get(row + 1, [])
+        if column < len(cells):
+            cells[column] = text
+    return True
+
+
+def _unpacked(source: zipfile.ZipFile, name: str) -> bytes:
+    """`zipfile` holds each part to its declared size."""
+    with source.open(name) as member:
+        return member.read(source.getinfo(name).file_size)
+
+
+def _rewritten(
+    raw: bytes, max_rows: int, letters: list[str] | None, styles: list[int], strays: list[str]
+) -> bytes:
+    """The same workbook, unpacked and trimmed, with its percentages as text."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(raw)) as source, zipfile.ZipFile(copy, "w") as target:
         for name in sorted(set(source.namelist()), key=lambda name: name != "mimetype"):
-            with source.open(name) as member:
-                part = member.read(source.getinfo(name).file_size)
+            part = _unpacked(source, name)
             if "worksheets/" in name:
                 part = part if letters is None else _abridged(part, letters)
                 part = _trimmed_xlsx_sheet(part, max_rows, strays)
+                part = percent_formats.xlsx_with_percentages(part, styles)
             elif name == "content.xml":
                 if any(b"value-type" in tail for tail in _FAR_ROWS.findall(part)):
                     strays.append("Cells more than 10,000 rows below the others")
                 part = _FAR_ROWS.sub(b"", part)
+                part = percent_formats.ods_with_percentages(part)
             target.writestr(name, part)
     return copy.getvalue()
 
@@ -94,7 +139,7 @@ def _has_more_rows(xml: bytes, max_rows: int) -> bool:
     return True
 
 
-def _rows(sheet: CalamineSheet, max_rows: int) -> dict[int, list[Any]] | None:
+def _rows(sheet: CalamineSheet, max_rows: int, is_ods: bool) -> dict[int, list[Any]] | None:
     """The rows that hold something, by number; None if there are too many."""
     if sheet.start is None:
         return {}
@@ -104,15 +149,19 @@ def _rows(sheet: CalamineSheet, max_rows: int) -> dict[int, list[Any]] | None:
         if row.count("") < len(row):
             while row[-1] == "":
                 row.pop()
-            rows[number] = [*margin, *[c if type(c) is str else _plain(c) for c in row]]
+            rows[number] = [*margin, *["" if cell == "" else _plain(cell, is_ods) for cell in row]]
             if len(rows) > max_rows:
                 return None
     return rows
 
 
-def _plain(cell: Any) -> str | float:
+def _plain(cell: Any, is_ods: bool) -> str | float:
+    if type(cell) is str:
+        return durations.open_document_text(cell) if is_ods else cell
     if type(cell) in (float, int) and math.isfinite(cell):
         return float(cell)
+    if isinstance(cell, date | time | timedelta):
+        return durations.as_typed(cell, is_ods)
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 

@@ -6,6 +6,7 @@ The native reader aborts its process on some files, and asks for gigabytes on ot
 import contextlib
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -23,7 +24,7 @@ from geomodels.errors import InputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SLOW_BYTES = 20 * 2**20  # of a sheet's XML: about a second to read
-_CHILD = Path(__file__).with_name("workbook_child.py")
+_ROOT = Path(__file__).parents[2]  # where the child finds this package, installed or not
 _SLOTS = threading.Semaphore(2)  # bounds memory when a whole class uploads at once
 _DAMAGED = (
     "The file cannot be opened: it is damaged, vastly too large or not a spreadsheet. Copy the "
@@ -32,6 +33,10 @@ _DAMAGED = (
 _SPRAWLING = (
     "The workbook is too large to open: a sheet spans millions of cells. Delete any stray cells "
     "far from the table, or copy the table into a new workbook."
+)
+_NO_FORMATS = (
+    "The workbook's number formats could not be read, so a cell shown as 1.5% is read as 0.015. "
+    "If it has percentages, save it as xlsx."
 )
 
 
@@ -45,6 +50,8 @@ def read_workbook(raw: bytes, letters: list[str] | None = None) -> list[Sheet]:
     if "refused" in answer:
         raise InputError(f"The workbook {answer['refused']}")
     notes = [f"{cells}: left out, far from any table." for cells in answer["strays"]]
+    if not answer["has_formats"]:
+        notes.append(_NO_FORMATS)
     sheets, too_long = [], []
     for sheet in answer["sheets"]:
         if sheet["rows"] is None:
@@ -89,15 +96,18 @@ def _run_child(raw: bytes, letters: list[str] | None) -> dict[str, Any]:
     command = [
         sys.executable,
         "-P",
-        str(_CHILD),
+        "-m",
+        "geomodels.datasets.workbook_child",
         str(limits.MAX_ROWS),
         str(limits.MAX_WORKBOOK_MEMORY),
         json.dumps(letters),
     ]
+    paths = filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")])
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
     pipe, done = subprocess.PIPE, threading.Event()
     with (
         _SLOTS,
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env) as child,
         ThreadPoolExecutor(1) as pool,
     ):
         killed = pool.submit(_watch, child, done)

@@ -1,13 +1,22 @@
 """Rows of cells as the bytes of each format."""
 
 import csv
+import datetime
 import io
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
 import openpyxl
 import xlwt
 from odf import opendocument, table, text
+
+
+class Formatted(NamedTuple):
+    """A number as a workbook stores it, and the format that it is shown in."""
+
+    value: float
+    code: str
 
 
 def delimited(rows, delimiter=",", encoding="utf-8"):
@@ -22,7 +31,7 @@ def xlsx(sheets, merges=(), cells=None):
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
-            sheet.append([None if cell == "" else cell for cell in row])
+            sheet.append([_xlsx_cell(sheet, cell) for cell in row])
     for merge in merges:
         sheet.merge_cells(merge)
     for address, value in (cells or {}).items():
@@ -36,7 +45,10 @@ def xls(sheets):
         sheet = book.add_sheet(name)
         for r, row in enumerate(rows):
             for c, cell in enumerate(row):
-                sheet.write(r, c, cell)
+                if isinstance(cell, Formatted):
+                    sheet.write(r, c, cell.value, xlwt.easyxf(num_format_str=cell.code))
+                else:
+                    sheet.write(r, c, cell)
     return _saved(book)
 
 
@@ -67,6 +79,14 @@ def repacked(raw, **replaced):
     return out.getvalue()
 
 
+def _xlsx_cell(sheet, value):
+    if not isinstance(value, Formatted):
+        return None if value == "" else value
+    cell = openpyxl.cell.Cell(sheet, value=value.value)
+    cell.number_format = value.code
+    return cell
+
+
 def _ods_row(cells, **attributes):
     row = table.TableRow(**attributes)
     for cell in cells:
@@ -75,12 +95,27 @@ def _ods_row(cells, **attributes):
 
 
 def _ods_cell(value):
+    if isinstance(value, Formatted):
+        return _formatted_ods_cell(*value)
     if not isinstance(value, str):
         return table.TableCell(valuetype="float", value=value)
     cell = table.TableCell(valuetype="string") if value else table.TableCell()
     if value:
         cell.addElement(text.P(text=value))
     return cell
+
+
+def _formatted_ods_cell(value, code):
+    """As LibreOffice saves it: the format decides the type."""
+    if "yy" in code:
+        day = datetime.datetime(1899, 12, 30) + datetime.timedelta(value)
+        return table.TableCell(valuetype="date", datevalue=day.isoformat())
+    if ":" in code:
+        minutes, seconds = divmod(round(value * 86_400, 3), 60)
+        time = f"PT{minutes // 60:02.0f}H{minutes % 60:02.0f}M{seconds:02g}S"
+        return table.TableCell(valuetype="time", timevalue=time)
+    is_scaled = "%" in code.replace('"%"', "").replace("\\%", "")
+    return table.TableCell(valuetype="percentage" if is_scaled else "float", value=value)
 
 
 def _saved(book):
