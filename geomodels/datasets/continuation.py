@@ -40,8 +40,10 @@ def copy_recipes_down(
     is_named = ids.notna() & ~is_specimen
     source = namesake.fillna(rows).where(~is_empty | is_named).ffill().fillna(0).astype(int)
     is_continued = is_empty & ~is_empty[source].to_numpy()
-    # A stray number or an unlabelled average is not a pattern.
-    if is_continued.sum() < max(2, (is_continued | ~is_empty).sum() / 4):
+    # A stray number, an unlabelled average or a few rows under one mix of many is not a pattern.
+    is_rare = is_continued.sum() < max(2, (is_continued | ~is_empty).sum() / 4)
+    is_under_one = source[is_continued].nunique() == 1 and (~is_empty).sum() > 2
+    if is_rare or (is_under_one and not has_ages and ids.isna().all()):
         is_continued &= ids.notna()
     X.loc[is_continued] = X.groupby(source).ffill().loc[is_continued]
     message = "no recipe is given, so that of the same mix above is used"

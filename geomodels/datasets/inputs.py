@@ -16,6 +16,7 @@ from geomodels.datasets.table import Table
 from geomodels.datasets.values import read_labels, read_numbers, working_unit
 
 _WHOLE_PERCENTAGES = ("na2o_dosage", "silicate_na2o", "silicate_sio2", "sio2", "al2o3")
+_SMALLEST_DOSE = 0.06  # % of the binder
 
 
 def read_inputs(table: Table, fields: dict[str, Field], names: list[str]) -> pd.DataFrame:
@@ -78,6 +79,10 @@ def _restore_percentages(table: Table, X: pd.DataFrame, fields: list[Field]) -> 
     for name in scaled:
         X[name] = (X[name] * 100).round(9)
         table.note("the values are fractions, so were multiplied by 100", name)
+    for field in bare:
+        if field.family == "admixture" and 0 < X[field.name].max() <= _SMALLEST_DOSE:
+            message = "very small for percentages; if 0.01 means 1%, give the unit as “fraction”"
+            table.note(message, field.name)
 
 
 def age_from_dates(table: Table) -> np.ndarray | None:

@@ -94,6 +94,11 @@ def test_a_sign_that_is_only_printed_does_not_scale(write):
     assert read(write, {"SP (%)": cells}).X["SP (%)"].tolist() == [1.5, 2, 1]
 
 
+def test_a_dose_that_has_lost_its_format_is_flagged():
+    data = read(text, {"SP (%)": [0.015, 0.01, 0.02]})
+    assert any("very small for percentages" in note for note in data.notes)
+
+
 def test_one_binder_with_the_format_and_one_without():
     columns = {"FA (%)": [0.7, 0.5, 1], "GGBS (%)": [percent(30), percent(50), percent(0)]}
     assert read(books.xlsx, columns).X.iloc[:, 1:].sum(axis=1).tolist() == [100] * 3

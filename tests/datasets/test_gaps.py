@@ -112,6 +112,11 @@ def test_numbered_mixes_without_recipes_are_not_cubes():
     assert gm.read_mixes(lines("Mix,Fly ash,M,CS", *rows)).y.tolist() == [30, 33]
 
 
+def test_nameless_rows_under_one_mix_of_many_are_not_its_cubes():
+    rows = ["400,8,20,30", "380,10,22,33", "360,12,25,37", ",,44,58", ",,47,62"]
+    assert gm.read_mixes(lines("Fly ash,M,CS7,CS28", *rows)).y.max() == 37
+
+
 def test_a_mix_named_again_further_down_has_its_own_recipe():
     rows = ["A,400,8,7,20", "B,380,10,7,22", "A,,,28,30", "B,,,28,33"]
     data = gm.read_mixes(lines("Mix,Fly ash,M,Age,CS", *rows))
