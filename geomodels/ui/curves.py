@@ -15,10 +15,12 @@ from geomodels.models.base import StrengthRegressor
 from geomodels.papers.views import VIEWS
 from geomodels.ui import session
 from geomodels.ui.chart import chart
+from geomodels.ui.menus import column_labels
 from geomodels.ui.mixer import show_held
 
 MAX_CURVES = 10
 TABS = "curves-view"
+_ONE_CURVE = "Nothing: one curve, with its band"
 _KEY = "Dots were measured. Thick lines are close to tested mixes; dotted lines are guesses."
 
 
@@ -94,8 +96,10 @@ def _beside_held_mix(
 
 
 def _pick(me: session.Session, space: MixSpace, label: str, key: str, names: list[Any]) -> Any:
+    labels = column_labels(space.columns, [_ONE_CURVE])
+
     def named(name: str | None) -> str:
-        return "Nothing: one curve, with its band" if name is None else space.columns[name].label
+        return _ONE_CURVE if name is None else labels[name]
 
     slot = f"curves/{me.dataset_id}/{key}"
     return st.selectbox(

@@ -30,7 +30,7 @@ def show_models(me: session.Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(me.model_name)}** · the active model", width="stretch")
         if (model := me.model_if_ready()) is not None and model.validation_ is not None:
-            name = f"{me.data.name} {model.LABEL}.geomodel"
+            name = f"{me.data.name} {model.data_.say_age(model.LABEL)}.geomodel"
             widgets.download("Download", partial(files.to_bytes, model), name)
     _show_items(me, me.desk.items(kind="model"), "Models that you train or open are listed here.")
     key = f"model-file/{st.session_state.get('model-files', 0)}"
@@ -57,14 +57,15 @@ def _show_items(me: session.Session, items: list[Item], when_empty: str) -> None
         items = items[: len(items) - (page - 1) * PAGE_LENGTH]
     datasets, live = me.desk.dataset_names(), me.desk.runs.live(items)
     for item in items[::-1][:PAGE_LENGTH]:
-        key = f"{item.kind}/{item.id}"
+        key, name = f"{item.kind}/{item.id}", _name(me, item)
         when = f"{datetime.datetime.fromtimestamp(item.created):%d %b %Y, %H:%M}"
         state = "running" if item in live else item.state
         about = [datasets.get(item.dataset), state, when, f"{item.size / 1e6:.2f} MB"]
         with st.container(horizontal=True, vertical_alignment="center", border=True):
+            if st.session_state.get(f"name/{key}") != name:
+                st.session_state[f"name/{key}"] = name
             st.text_input(
                 "Name",
-                item.name,
                 key=f"name/{key}",
                 on_change=_rename,
                 args=(me, item, f"name/{key}"),
@@ -73,7 +74,7 @@ def _show_items(me: session.Session, items: list[Item], when_empty: str) -> None
                 width=300,
             )
             st.caption(plain(" · ".join(filter(None, about))), width="stretch")
-            _show_download(me, item)
+            _show_download(me, item, name)
             with st.popover("Delete", icon=":material/delete:", key=f"ask/{key}"):
                 also = (
                     " Its models, runs and pinned mixes go too." if item.kind == "dataset" else ""
@@ -87,7 +88,14 @@ def _show_items(me: session.Session, items: list[Item], when_empty: str) -> None
                 )
 
 
-def _show_download(me: session.Session, item: Item) -> None:
+def _name(me: session.Session, item: Item) -> str:
+    """As the menus show it."""
+    if item.kind == "dataset":
+        return me.desk.dataset_names()[item.id]
+    return me.desk.model_names(item.dataset)[item.id] if item.kind == "model" else item.name
+
+
+def _show_download(me: session.Session, item: Item, name: str) -> None:
     def model() -> bytes:
         return files.to_bytes(me.desk.saved_model(item.id))
 
@@ -96,7 +104,7 @@ def _show_download(me: session.Session, item: Item) -> None:
 
     if item.kind in ("model", "dataset"):
         content, suffix = (model, "geomodel") if item.kind == "model" else (table, "csv")
-        widgets.download("Download", content, f"{item.name}.{suffix}", key=f"get/{item.id}")
+        widgets.download("Download", content, f"{name}.{suffix}", key=f"get/{item.id}")
 
 
 @widgets.callback
@@ -113,5 +121,7 @@ def _open_model(key: str) -> None:
     model = files.from_bytes(upload.getvalue(), upload.name)
     name = PureWindowsPath(upload.name).stem
     me.use_dataset(me.desk.add_dataset(replace(model.data_, name=model.data_.name or name)))
+    if model.data_.say_age("") not in name:
+        name = model.data_.say_age(name)
     me.use_model(me.desk.add_model(model, name, me.dataset_id))
     st.toast("The model is open, and is now the active one.")

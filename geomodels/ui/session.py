@@ -12,6 +12,7 @@ from geomodels.ui.gate import HOST, OWNER_HEADER
 from geomodels.ui.server import server
 from geomodels.ui.widgets import show_error
 from geomodels.workspace.desk import BUNDLED
+from geomodels.workspace.names import distinct
 
 DEFAULT = "default"
 
@@ -24,7 +25,7 @@ class Session:
         key = self.choice("dataset")
         self.dataset_id: str = key if key in self.desk.dataset_names() else BUNDLED[0]
         key = self.choice("model", dataset=self.dataset_id)
-        self.model_id: str = key if key in self.model_names() else DEFAULT
+        self.model_id: str = key if key in self.desk.model_names(self.dataset_id) else DEFAULT
 
     @property
     def data(self) -> Dataset:
@@ -39,7 +40,11 @@ class Session:
         return self.model_id != DEFAULT
 
     def model_names(self) -> dict[str, str]:
-        return {DEFAULT: "StrengthModel (automatic)"} | self.desk.model_names(self.dataset_id)
+        automatic = "StrengthModel"
+        with contextlib.suppress(InputError):  # a damaged dataset can still be switched from
+            automatic = self.data.say_age(automatic)
+        saved = self.desk.model_names(self.dataset_id)
+        return distinct({DEFAULT: f"{automatic} (automatic)"} | saved)
 
     def model(self) -> StrengthRegressor:
         """The active model. Until there is one, the page ends here and then comes back by itself.

@@ -14,6 +14,7 @@ from geomodels.models.base import StrengthRegressor
 from geomodels.models.files import StrengthModel  # files also makes every estimator readable
 from geomodels.progress import Task, Update
 from geomodels.storage import pack
+from geomodels.workspace.names import distinct, unused
 from geomodels.workspace.runs import DEFAULT_MODEL, Run, Runs
 from geomodels.workspace.store import Item, Store
 
@@ -41,9 +42,9 @@ class Desk:
         return self.store.items(owner=self.owner, **equal)
 
     def dataset_names(self) -> dict[str, str]:
-        """The bundled and the saved datasets, by id."""
+        """The bundled and the saved datasets, by id, no two alike."""
         saved = {item.id: item.name for item in self.items(kind="dataset")}
-        return {key: bundled(key).name for key in BUNDLED} | saved
+        return distinct({key: bundled(key).name for key in BUNDLED} | saved)
 
     def dataset(self, key: str) -> Dataset:
         return bundled(key) if key in BUNDLED else self.store.get(Item(self.owner, "dataset", key))
@@ -53,20 +54,22 @@ class Desk:
         key, names = _identity(data), self.dataset_names()
         key = next((name for name in BUNDLED if _identity(bundled(name)) == key), key)
         if key not in names:
-            name = _distinct(data.name or "My mixes", set(names.values()))
+            name = unused(data.name[:MAX_NAME] or "My mixes", names.values())
             self.store.put(Item(self.owner, "dataset", key, name=name), data)
         return key
 
     def model_names(self, dataset: str) -> dict[str, str]:
-        """The saved models of a dataset, by id, newest first."""
-        return {item.id: item.name for item in self.items(kind="model", dataset=dataset)[::-1]}
+        """The saved models of a dataset, by id, newest first, no two alike."""
+        saved = {item.id: item.name for item in self.items(kind="model", dataset=dataset)}
+        return dict(reversed(distinct(saved).items()))
 
     def saved_model(self, key: str) -> StrengthRegressor:
         return self.store.get(Item(self.owner, "model", key))
 
     def add_model(self, model: StrengthRegressor, name: str, dataset: str) -> str:
         key = hashlib.sha256(pack([dataset, model])).hexdigest()[:24]
-        self.store.put(Item(self.owner, "model", key, dataset, name[:MAX_NAME]), model)
+        item = Item(self.owner, "model", key, dataset)
+        self.store.put(replace(item, name=self._unused_name(item, name)), model)
         return key
 
     def default_model(self, dataset: str, *, again: bool = False) -> Run:
@@ -91,17 +94,22 @@ class Desk:
         self.store.put(Item(self.owner, "value", f"{dataset}/{key}", dataset, key), value)
 
     def rename(self, item: Item, name: str) -> None:
+        """A name that another has gets a number."""
         if not name.strip():
             raise InputError("A name cannot be empty.")
-        self.store.rename(item, name.strip()[:MAX_NAME])
+        self.store.rename(item, self._unused_name(item, name))
+
+    def _unused_name(self, item: Item, name: str) -> str:
+        if item.kind == "dataset":
+            names = self.dataset_names()
+        elif item.kind == "model":
+            names = self.model_names(item.dataset)
+        else:
+            names = {run.id: run.name for run in self.items(kind=item.kind, dataset=item.dataset)}
+        names.pop(item.id, None)
+        return unused(name.strip()[:MAX_NAME], names.values())
 
 
 def _identity(data: Dataset) -> str:
     """The same for one table under any name, so that a link to a mix works for all who have it."""
     return hashlib.sha256(pack(replace(data, name=""))).hexdigest()[:16]
-
-
-def _distinct(name: str, taken: set[str]) -> str:
-    name = name[:MAX_NAME]
-    options = [name, *(f"{name} ({number})" for number in range(2, len(taken) + 2))]
-    return next(option for option in options if option not in taken)

@@ -11,6 +11,7 @@ from geomodels import __version__
 from geomodels.errors import InputError
 from geomodels.progress import Task, Update, finish, resumable
 from geomodels.storage import pack
+from geomodels.workspace.names import unused
 from geomodels.workspace.queue import Job, Queue
 from geomodels.workspace.store import Item, Store
 
@@ -58,7 +59,10 @@ class Runs:
         self._unsaved: dict[Item, Run] = {}
 
     def start(self, label: Item, task: Task, arguments: dict[str, Any]) -> Item:
-        """Start a run, join or copy the same one, or take up an unfinished one of one's own."""
+        """Start a run, join or copy the same one, or take up an unfinished one of one's own.
+
+        Runs that are begun together are given one ``created``, by which they are known as a set.
+        """
         item = _identified(label, task, arguments)
         with self._lock:
             own = [run for run in self.of(item.owner, item.kind, item.dataset) if run.id == item.id]
@@ -91,7 +95,7 @@ class Runs:
             saved = self._store.items(owner=owner, kind=kind, dataset=dataset)
             held = [i for i in (*self._following, *self._unsaved) if i.owner == owner]
             items = {i.id: i for i in (*saved, *held) if (i.kind, i.dataset) == (kind, dataset)}
-        return sorted(items.values(), key=lambda item: item.created)
+        return sorted(items.values(), key=lambda item: (item.created, len(item.name), item.name))
 
     def look(self, item: Item) -> Run:
         with self._lock:
@@ -108,12 +112,19 @@ class Runs:
         with self._lock:
             return [item for item in items if self._held(item, self._following)]
 
-    def stop(self, item: Item) -> None:
+    def under_way(self, owner: str) -> list[Item]:
+        """Someone's waiting and running runs, on any page and dataset, in the order of starting."""
+        with self._lock:
+            return [i for i in self._following if i.owner == owner and i.kind != DEFAULT_MODEL]
+
+    def stop(self, *items: Item) -> None:
         """Keep what has been found so far. Others who follow the same job are not affected."""
         with self._lock:
-            if held := self._held(item, self._following):
-                self._keep(replace(self._current(held), state="stopped"))
-                self._leave(held)
+            held = filter(None, (self._held(item, self._following) for item in items))
+            # Those that wait go first, or they would take the workers that the others free.
+            for run in sorted(map(self._current, held), key=lambda run: run.state != "waiting"):
+                self._keep(replace(run, state="stopped"))
+                self._leave(run.item)
 
     def delete(self, item: Item) -> None:
         """Remove a saved item, ending any runs that it takes with it."""
@@ -200,11 +211,14 @@ class Runs:
         if run.update is None or run.update.model is None:
             return
         name = run.item.name if run.state == "done" else f"{run.item.name} (stopped early)"
-        item = replace(run.item, kind="model", id=run.model_id, name=name, state="")
-        if not self._store.items(owner=item.owner, kind=item.kind, id=item.id):
-            self._store.put(item, run.update.model)
+        item = replace(run.item, kind="model", id=run.model_id, state="")
+        saved = self._store.items(owner=item.owner, kind=item.kind, dataset=item.dataset)
+        if all(other.id != item.id for other in saved):
+            name = unused(name, (other.name for other in saved))
+            self._store.put(replace(item, name=name), run.update.model)
 
 
 def _identified(label: Item, task: Task, arguments: dict[str, Any]) -> Item:
     request = pack([__version__, task.__module__, task.__name__, label.dataset, arguments])
-    return replace(label, id=hashlib.sha256(request).hexdigest()[:24], created=time.time())
+    key = hashlib.sha256(request).hexdigest()[:24]
+    return replace(label, id=key, created=label.created or time.time())

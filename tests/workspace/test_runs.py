@@ -223,3 +223,22 @@ def test_a_killed_server_leaves_no_worker_and_a_run_that_says_so(tmp_path, make_
     assert bench.runs.look(item).state == "interrupted"
     bench.release("a")
     assert bench.ended(bench.runs.start(item, tasks.gated, bench.runs.look(item).arguments)).result
+
+
+def test_runs_that_are_stopped_together_leave_none_to_start(bench):
+    items = [bench.gated("ann", name) for name in "abc"]
+    bench.result(items[0])
+    assert bench.runs.under_way("ann") == items
+    bench.runs.stop(*items)
+    assert bench.runs.under_way("ann") == []
+    bench.release("d")
+    bench.ended(bench.gated("ann", "d"))
+    assert bench.started() == ["a", "d"]
+
+
+def test_each_stop_of_one_run_leaves_a_model_with_a_name_of_its_own(bench):
+    for _ in range(2):
+        bench.result(item := bench.counting("ann"))
+        bench.runs.stop(item)
+    names = [model.name for model in bench.store.items(kind="model")]
+    assert names == ["A run (stopped early)", "A run (stopped early) (2)"]
