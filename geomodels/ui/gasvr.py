@@ -94,9 +94,11 @@ def _start(
         *(["paper preset"] if preset == "paper" else []),
         *(f"{name} {value}" for name, value in changes.items()),
     ]
+    requests = {}
     for model in models:
         title = ", ".join([data.say_age(GASVR.LABEL), f"population {model.population}", *words])
-        runs.start(KIND, title, train, model=model, data=data)
+        requests[title] = {"model": model, "data": data}
+    runs.start_together(KIND, train, requests)
 
 
 def _draw(run: Run) -> None:
