@@ -1,5 +1,7 @@
 """The forecast page: early results in, later strength out."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -10,6 +12,8 @@ from geomodels.evaluation.forecast import Estimate, Forecast
 from geomodels.ui import runs, session, widgets
 from geomodels.ui.chart import chart
 from geomodels.ui.gasvr import WARM_UP
+
+_ENTRY = "forecast"
 
 
 def show_no_ages(me: session.Session) -> None:
@@ -23,41 +27,70 @@ def show_no_ages(me: session.Session) -> None:
 def ask_results(
     me: session.Session, ages: dict[float, list[float]]
 ) -> tuple[dict[float, float], float]:
-    """The early results that are filled in, by age, and the age to forecast."""
+    """The early results that are ticked and typed in, by age, and the age to forecast.
+
+    Ticks and results are saved, those that are out of view for now too.
+    """
+    target = min(ages, key=lambda age: abs(age - 28))
+    week = min(ages[target], key=lambda age: abs(age - 7))
+    blank: dict[str, Any] = {"target": target, "ticked": [week], "results": {}}
+    saved = me.choice(_ENTRY, me.dataset_id) or blank
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual = min(ages, key=lambda age: abs(age - 28))
         target = st.selectbox(
-            "Forecast at, days", list(ages), list(ages).index(usual), "{:g}".format, width=150
-        )
-        example = min(ages[target], key=lambda age: abs(age - 7))
-        tested = st.pills(
-            "Tested at, days",
-            ages[target],
-            selection_mode="multi",
-            default=[example],
+            "Forecast at, days",
+            list(ages),
             format_func="{:g}".format,
+            key=_starting_at(me, "target", saved["target"]),
+            width=150,
         )
-        typical = round(float(forecasts.strengths_by_age(me.data)[example].median()), 1)
-        results = {
-            age: st.number_input(
-                f"{age:g}-day strength, MPa",
-                min_value=0.0,
-                value=typical if age == example else None,
-                step=0.5,
-                format="%.1f",
-                key=f"forecast/{me.dataset_id}/{age}",
-                placeholder="Your result",
-                width=170,
-            )
-            for age in sorted(tested)
-        }
-    return {age: value for age, value in results.items() if value is not None}, target
+        offered = ages[target]
+        ticked = st.pills(
+            "Tested at, days",
+            offered,
+            selection_mode="multi",
+            format_func="{:g}".format,
+            key=_starting_at(me, f"ticked/{target}", sorted({*saved["ticked"]} & {*offered})),
+        )
+        results = {age: _ask_result(me, age, saved["results"].get(age)) for age in sorted(ticked)}
+    entry = {
+        "target": target,
+        "ticked": sorted({*ticked} | ({*saved["ticked"]} - {*offered})),
+        "results": _filled(saved["results"] | results),
+    }
+    if entry != saved:
+        me.choose(_ENTRY, entry, me.dataset_id)
+    return _filled(results), target
+
+
+def _ask_result(me: session.Session, age: float, saved: float | None) -> float | None:
+    return st.number_input(
+        f"{age:g}-day strength, MPa",
+        min_value=0.0,
+        value=None,  # Streamlit would put any other back into an emptied field
+        step=0.5,
+        format="%g",
+        key=_starting_at(me, f"result/{age}", saved),
+        placeholder="Your result",
+        width=170,
+    )
+
+
+def _starting_at(me: session.Session, name: str, value: Any) -> str:
+    """The key for a widget that holds ``value`` when it comes into view."""
+    key = f"{_ENTRY}/{me.dataset_id}/{name}"
+    if key not in st.session_state:
+        st.session_state[key] = value
+    return key
+
+
+def _filled(results: dict[float, float | None]) -> dict[float, float]:
+    return {age: strength for age, strength in results.items() if strength is not None}
 
 
 def show_forecast(me: session.Session, results: dict[float, float], target: float) -> None:
     """The line at once; GA-SVR is tuned in a worker the first time that these ages are used."""
     if not results:
-        st.info("Enter at least one early result.")
+        st.info("Tick the ages at which you tested this mix, and type its results.")
         return
     try:
         line = Forecast.by_line(me.data, list(results), target)
@@ -80,6 +113,8 @@ def _draw(forecast: Forecast, results: dict[float, float]) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         _headline(forecast, estimate)
+        used = ", ".join(f"{mpa:g} MPa at day {age:g}" for age, mpa in results.items())
+        st.caption(f"From your {used}.")
         _methods(forecast, results)
     with right:
         chart(later_against_early(forecast, results, estimate), "forecast")
@@ -99,7 +134,7 @@ def _headline(forecast: Forecast, estimate: Estimate) -> None:
             "line, and no band can be given for it."
         )
         return
-    reason = ", which has the lower held-out error" if forecast.gasvr else ""
+    reason = ", which has the lower held-out error of the two" if forecast.gasvr else ""
     st.markdown(f"Method used: **{estimate.method}**{reason}.")
     widgets.warn_if_useless(forecast.validations[estimate.method])
 
@@ -110,7 +145,7 @@ def _methods(forecast: Forecast, results: dict[float, float]) -> None:
         for method, validation in forecast.validations.items()
     ]
     mean = ("Mean", forecast.table.y.mean(), forecast.line_validation.baseline_metrics["rmse"])
-    columns = ["Method", "Forecast, MPa", "Held-out RMSE, MPa"]
+    columns = ["Method", f"{forecast.target:g}-day forecast, MPa", "Held-out RMSE, MPa"]
     formats = {name: st.column_config.NumberColumn(format="%.2f") for name in columns[1:]}
     table = pd.DataFrame([*rows, mean], columns=columns)
     widgets.table(table, "forecast.csv", column_config=formats)

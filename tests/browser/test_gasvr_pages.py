@@ -28,17 +28,45 @@ def test_two_population_sizes_are_overlaid_with_the_papers_table(page):
     expect(page.get_by_role("heading", name="Training, testing and validation")).to_be_visible()
 
 
+def test_more_runs_than_workers_are_watched_and_stopped_as_one(server, new_page):
+    page = new_page(f"{server.url}/gasvr")
+    choose(page, "Age", "7 days only")
+    for size in (10, 20, 100):
+        choose(page, "Population sizes", re.compile(f"^{size}$"))
+        page.keyboard.press("Escape")
+    page.get_by_text("Expert settings").click()
+    for setting in ("Most generations", "Stop after flat generations"):
+        field = page.get_by_role("spinbutton", name=setting)
+        field.fill(field.get_attribute("max"))
+    page.get_by_role("button", name="Train").click()
+    expect(page.get_by_role("figure", name="Measured strength at 7 days")).to_be_visible()
+    page.get_by_role("button", name="Stop all 4").click()
+    page.get_by_role("button", name="Predict with this model").click()
+    expect(page.locator(".gm-title")).to_have_text("Predicted strength at 7 days")
+    visit(page, "Saved work")
+    page.get_by_role("tab", name="Runs").click()
+    expect(page.get_by_text("· stopped ·")).to_have_count(4)
+    choose(page, "Model", "automatic")
+
+
 def test_a_forecast_follows_the_early_result_and_warns_beyond_the_data(page):
     visit(page, "28-day forecast")
-    expect(page.get_by_text("which has the lower held-out error")).to_be_visible()
     result = page.get_by_role("spinbutton", name="7-day strength")
+    expect(result).to_be_empty()
     result.fill("10")
-    result.press("Enter")
+    choose(page, "Forecast at", "14")
+    expect(metric(page, "14-day strength")).to_be_visible()
+    page.reload()
+    choose(page, "Forecast at", "28")
+    expect(page.get_by_text("which has the lower held-out error")).to_be_visible()
     expect(metric(page, "28-day strength")).to_have_text(re.compile(r"^11\.\d MPa$"))
     result.fill("60")
     result.press("Enter")
     expect(page.get_by_text("No mix in the table had early results like these")).to_be_visible()
     expect(metric(page, "band")).to_have_count(0)
+    result.fill("")
+    result.press("Enter")
+    expect(page.get_by_text("type its results")).to_be_visible()
 
 
 def test_the_nine_models_run_and_a_stopped_run_is_kept(page):
