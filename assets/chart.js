@@ -12,6 +12,7 @@ export default async function draw({ parentElement, data, setTriggerValue }) {
   plot.onPoint = data.clickable ? (value) => setTriggerValue("clicked", value) : null;
   plot.figure = data.figure;
   paint(plot);
+  plot.dataset.answered = data.answered; // clicks.js holds an export until then
   return () => setTimeout(() => plot.isConnected || discard(data.name, plot), 2000);
 }
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from geomodels.ui import mix_link, prediction, session, widgets
+from geomodels.ui import mix_link, pins, prediction, session, widgets
 from geomodels.ui.batch import show_batch
 from geomodels.ui.contributions import show_contributions
 from geomodels.ui.footprint import show_footprint
@@ -16,8 +16,8 @@ with st.container():
 
 mix, strength = show_mixer(me, model)
 prediction.show_trust(model)
-prediction.show_actions(me, mix)
-prediction.show_pins(me, model)
+pins.show_actions(me, model)
+pins.show_pins(me, model)
 widgets.tabs(
     "about-this-mix",
     {

@@ -4,6 +4,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from geomodels.ui import clicks
 from geomodels.ui.components import mount
 
 
@@ -13,5 +14,10 @@ def chart(figure: go.Figure, key: str, *, clickable: bool = False) -> Any:
     The key also names exported files. A clickable chart returns the ``customdata`` of a point in
     the run that follows a click on it, and otherwise None.
     """
-    data = {"figure": figure.to_json(validate=False), "name": key, "clickable": clickable}
+    data = {
+        "figure": figure.to_json(validate=False),
+        "name": key,
+        "clickable": clickable,
+        "answered": clicks.answered(),
+    }
     return mount("chart", f"chart/{key}", data, on_clicked_change=lambda: None).clicked

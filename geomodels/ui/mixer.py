@@ -13,6 +13,7 @@ from geomodels.design.space import MixSpace, space_of
 from geomodels.models.base import StrengthRegressor
 from geomodels.ui import mix_link, session
 from geomodels.ui.components import mount
+from geomodels.ui.menus import column_labels
 
 _SECTIONS = {
     "Mix": ("binder", "activator", "molarity", "ratio", "water", "aggregate", "admixture", None),
@@ -24,12 +25,13 @@ _OTHER = "Properties of the materials"
 def show_mixer(me: session.Session, model: StrengthRegressor) -> tuple[pd.DataFrame, float]:
     """Show the strength and the sliders with their curves; give their mix and that strength."""
     space = space_of(model.data_)
-    mix = space.mix(me.mix)
+    mix = latest_mix(me, space)
     now = assess(model, mix).iloc[0]
     curves = slider_curves(model, mix)
     inputs = [_input(space, mix, name) | _points(curve) for name, curve in curves.items()]
     _mount(
-        f"mixer/{me.dataset_id}",
+        me,
+        "mixer",
         space,
         mix,
         inputs,
@@ -42,15 +44,34 @@ def show_mixer(me: session.Session, model: StrengthRegressor) -> tuple[pd.DataFr
 
 def show_held(me: session.Session, space: MixSpace, varied: Sequence[str]) -> pd.DataFrame:
     """Show bare sliders for the inputs that are not ``varied``, and give their mix."""
-    mix = space.mix(me.mix)
+    mix = latest_mix(me, space, "held")
     inputs = [_input(space, mix, name) for name in space.stops if name not in varied]
-    _mount(f"held/{me.dataset_id}", space, mix, inputs)
+    _mount(me, "held", space, mix, inputs)
     return mix
 
 
+def latest_mix(me: session.Session, space: MixSpace, sliders: str = "mixer") -> pd.DataFrame:
+    """The mix on screen, with any change that the browser has sent and no callback has taken.
+
+    A button's callback can come before that of the sliders, and a quick click can cut theirs short.
+    """
+    key = f"{sliders}/{me.dataset_id}"
+    change = st.session_state.get(key, {}).get("change")
+    if change and change["turn"] > st.session_state.get(f"{key}/turn", 0):
+        me.set_mix(space.mix(me.mix).iloc[0].to_dict() | change["values"])
+        st.session_state[f"{key}/turn"] = change["turn"]
+    return space.mix(me.mix)
+
+
 def _mount(
-    key: str, space: MixSpace, mix: pd.DataFrame, inputs: list[dict], **headline: Any
+    me: session.Session,
+    sliders: str,
+    space: MixSpace,
+    mix: pd.DataFrame,
+    inputs: list[dict],
+    **headline: Any,
 ) -> None:
+    key = f"{sliders}/{me.dataset_id}"
     data = {
         **headline,
         "inputs": inputs,
@@ -62,9 +83,7 @@ def _mount(
     }
 
     def take_change() -> None:
-        change = st.session_state[key]["change"]
-        session.current().set_mix(mix.iloc[0].to_dict() | change["values"])
-        st.session_state[f"{key}/turn"] = change["turn"]
+        latest_mix(me, space, sliders)
 
     mount("mixer", key, data, on_change_change=take_change)
 
@@ -73,7 +92,7 @@ def _input(space: MixSpace, mix: pd.DataFrame, name: str) -> dict[str, Any]:
     column = space.columns[name]
     return {
         "name": name,
-        "label": column.label,
+        "label": column_labels(space.columns)[name],
         "section": next((s for s, kinds in _SECTIONS.items() if column.family in kinds), _OTHER),
         "value": mix[name].item(),
         "stops": space.stops[name].tolist(),

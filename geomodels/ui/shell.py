@@ -7,8 +7,9 @@ import streamlit as st
 
 from geomodels.errors import InputError
 from geomodels.models.gasvr.training import train
-from geomodels.ui import session
+from geomodels.ui import clicks, session
 from geomodels.ui.gasvr import WARM_UP
+from geomodels.ui.menus import menu
 from geomodels.ui.server import server
 from geomodels.ui.widgets import show_error
 from geomodels.workspace.desk import fit_default
@@ -21,6 +22,7 @@ def show_active() -> None:
     with st.container(horizontal=True, key="active"):
         _switch("Dataset", "table", me.desk.dataset_names(), me.dataset_id, me.use_dataset)
         _switch("Model", "function", me.model_names(), me.model_id, me.use_model)
+        clicks.guard()
 
 
 def warm_up() -> None:
@@ -45,14 +47,5 @@ def on_error(error: Exception) -> bool:
 def _switch(
     label: str, icon: str, names: dict[str, str], active: str, use: Callable[[str], None]
 ) -> None:
-    key = f"active-{label.lower()}"
-    st.session_state[key] = active
-    st.selectbox(
-        label,
-        list(names),
-        format_func=names.__getitem__,
-        key=key,
-        icon=f":material/{icon}:",
-        label_visibility="collapsed",
-        on_change=lambda: use(st.session_state[key]),
-    )
+    look = {"icon": f":material/{icon}:", "label_visibility": "collapsed"}
+    menu(label, names, active, use, f"active-{label.lower()}", **look)

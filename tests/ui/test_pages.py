@@ -1,0 +1,97 @@
+"""Pages without a browser."""
+
+import sys
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import geomodels as gm
+from geomodels.ui.gate import HOST
+from geomodels.ui.server import server
+from geomodels.workspace.store import Item
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    monkeypatch.setenv("GEOMODELS_HOME", str(tmp_path))
+    # AppTest leaves its script as the main module, which later workers would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    server.cache_clear()
+    yield server().desk(HOST)
+    server().close()
+    server.cache_clear()
+
+
+def opened(script):
+    app = AppTest.from_function(script, default_timeout=60).run()
+    assert not app.exception
+    return app
+
+
+def menus():
+    from geomodels.ui import shell
+
+    shell.show_active()
+
+
+def forecast():
+    import streamlit as st
+
+    from geomodels.evaluation.forecast import forecastable
+    from geomodels.ui import forecast, session
+
+    me = session.current()
+    st.session_state["used"] = forecast.ask_results(me, forecastable(me.data))
+
+
+def pins():
+    from geomodels.design.space import space_of
+    from geomodels.ui import pins, prediction, session
+
+    me = session.current()
+    mix = space_of(me.model().data_).mix({})
+    pins.show_actions(me, me.model())
+    pins.show_pins(me, me.model())
+    prediction.show_nearest(me.model(), mix)
+
+
+def test_things_that_were_saved_under_one_name_can_each_be_chosen(desk):
+    mortar = gm.example("mortar")
+    desk.store.put(Item(HOST, "dataset", "week", name=mortar.name), mortar.at_age(7))
+    for key in ("older", "newer"):
+        desk.store.put(Item(HOST, "model", key, "week", "GA-SVR"), None)
+    app = opened(menus)
+    app.selectbox[0].select("week").run()
+    assert app.selectbox[0].options[-1] == f"{mortar.name} (2)"
+    automatic = "StrengthModel at 7 days (automatic)"
+    assert app.selectbox[1].options == [automatic, "GA-SVR (2)", "GA-SVR"]
+    app.selectbox[1].select("newer").run().run()
+    assert desk.recall("model", dataset="week") == "newer"
+    desk.store.delete(Item(HOST, "model", "older"))
+    assert app.run().selectbox[1].value == "newer"
+
+
+def test_a_forecast_uses_only_what_was_typed_and_keeps_it(desk):
+    app = opened(forecast)
+    assert app.session_state["used"] == ({}, 28)
+    app.pills[0].set_value([3, 7]).run()
+    app.number_input[0].set_value(10.25).run()
+    assert app.session_state["used"] == ({3: 10.25}, 28)
+    assert app.selectbox[0].select(3).run().session_state["used"] == ({}, 3)
+    assert app.selectbox[0].select(14).run().session_state["used"] == ({3: 10.25}, 14)
+    assert app.pills[0].set_value([7]).run().session_state["used"] == ({}, 14)
+    app.pills[0].set_value([3]).run()
+    assert opened(forecast).session_state["used"] == ({3: 10.25}, 14)
+
+
+def test_pins_and_nearest_mixes_say_the_age_and_pins_keep_distinct_names(desk):
+    model = gm.StrengthModel().fit_dataset(gm.example("mortar").at_age(7))
+    desk.remember("model", desk.add_model(model, "A week", "mortar"), "mortar")
+    app = opened(pins)
+    for _ in range(2):
+        app.button[0].click().run()
+    app.text_input[0].set_value("Pin  2").run()
+    pinned, nearest = (table.value for table in app.dataframe)
+    assert list(pinned)[1:] == ["Pin 2 (2)", "Pin 2"]
+    assert pinned.iloc[0, 0] == "Predicted at 7 days, MPa"
+    assert "Measured at 7 days, MPa" in nearest
