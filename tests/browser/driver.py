@@ -69,6 +69,7 @@ class Server:
 
 def settle(page):
     """Wait until Streamlit has finished running the page."""
+    page.locator("body.gm-waiting").wait_for(state="detached")  # a link that waits for an edit
     page.wait_for_timeout(300)
     page.locator('[data-test-script-state="notRunning"] h1').first.wait_for()
 
