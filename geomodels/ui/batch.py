@@ -11,7 +11,7 @@ from geomodels.design.batch import MAX_LITRES, MOULDS, Size, usual_mould
 from geomodels.design.curves import assess
 from geomodels.design.sheet import Sheet
 from geomodels.errors import InputError
-from geomodels.ui import session, widgets
+from geomodels.ui import clicks, session, widgets
 from geomodels.ui.materials import ask_for_missing, recipe_of, show_statements
 
 _VOLUME = "A volume"
@@ -45,6 +45,7 @@ def show_batch(data: Dataset, mix: pd.DataFrame, title: str = "Trial mix") -> No
 
 @st.dialog("Batch sheet", width="large", on_dismiss="rerun")
 def open_batch(data: Dataset, mix: pd.DataFrame, title: str) -> None:
+    clicks.guard("batch")
     show_batch(data, mix, title)
 
 

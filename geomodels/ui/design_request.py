@@ -11,6 +11,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.design.cures import no_oven
 from geomodels.design.limits import Limits, design_age, nearest_age
 from geomodels.design.stock import descriptors, stocks
+from geomodels.ui.menus import column_labels
 from geomodels.ui.session import Session
 from geomodels.ui.widgets import plain
 
@@ -108,7 +109,7 @@ def _stock(form: _Form, data: Dataset) -> str | None:
 
 
 def _limits(form: _Form, data: Dataset) -> dict[str, Any]:
-    labels = {name: c.label for name, c in data.columns.items() if c.family != "age"}
+    labels = column_labels({name: c for name, c in data.columns.items() if c.family != "age"})
     chosen = st.multiselect(
         "Lock or limit inputs",
         labels,

@@ -25,6 +25,7 @@ from geomodels.storage import pack, unpack
 from geomodels.ui import widgets
 from geomodels.ui.batch import open_batch
 from geomodels.ui.materials import materials_of
+from geomodels.ui.menus import column_labels
 from geomodels.ui.session import Session
 
 _TYPES = ["xlsx", "xls", "ods", "csv", "tsv", "txt"]
@@ -113,15 +114,14 @@ def _upload_results(me: Session, data: Dataset) -> None:
 
 def _add_button(me: Session, data: Dataset, form: pd.DataFrame, key: str) -> None:
     count = form[MEASURED].notna().sum()
-    st.button(
+    pressed = st.button(
         f"Add {count or 'the'} result{'s' * int(count != 1)} and retrain",
         f"add/{key}",
         "Saves a longer copy of the dataset, and switches to it",
-        on_click=_add,
-        args=(me, data, form),
         type="primary",
-        disabled=not count,
     )
+    if pressed:
+        _add(me, data, form)
 
 
 @widgets.callback
@@ -130,10 +130,11 @@ def _add(me: Session, data: Dataset, form: pd.DataFrame) -> None:
     me.add_dataset(longer)
     me.choose("design", request, me.dataset_id)
     st.toast(f"The dataset now has {len(longer):,} results.")
+    st.rerun()
 
 
 def _labels(data: Dataset) -> dict[str, Any]:
-    return {name: column.label for name, column in data.columns.items()}
+    return dict(column_labels(data.columns))
 
 
 def _show_notes(table: pd.DataFrame) -> None:
