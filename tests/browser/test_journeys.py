@@ -37,7 +37,9 @@ def test_an_engineer_goes_from_an_untidy_workbook_to_a_batch_sheet(page, tmp_pat
     visit(page, "Design")
     page.get_by_label("Strength, MPa", exact=True).fill("40")
     page.keyboard.press("Enter")
-    expect(page.get_by_text(re.compile(r"At least 40\.\d MPa at 28 days with 90%")).first).to_be_visible()
+    expect(
+        page.get_by_text(re.compile(r"At least 40\.\d MPa at 28 days with 90%")).first
+    ).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Batch sheet").first.click()
     sheet = page.frame_locator("[role=dialog] iframe")
