@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry.columns import annotate, describe, find
-from geomodels.datasets.continuation import id_column, lacks_recipe
+from geomodels.datasets.continuation import lacks_recipe, row_names
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.fields import Field
 from geomodels.datasets.inputs import labelled
@@ -68,8 +68,7 @@ def _has_inputs(table: Table, fields: dict[str, Field], recipes: pd.DataFrame) -
     mixture = [name for name in recipes if name in fields and fields[name].role != "age"]
     has_inputs = recipes[mixture or list(recipes)].notna().any(axis=1).to_numpy()
     has_inputs = has_inputs & ~lacks_recipe(recipes, fields)
-    column = id_column(fields.values())
-    ids = np.full(len(recipes), "") if column is None else column.cells.texts()
+    ids = row_names(fields, ~has_inputs)
     is_named = ~has_inputs & (ids != "")
     names = quoted(dict.fromkeys(ids[is_named]))
     table.note(f"left out, since no recipe is given for {names}", rows=is_named)

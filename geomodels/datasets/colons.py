@@ -21,12 +21,23 @@ _TIME = re.compile(
     r"(?::(?P<seconds>[0-5]\d(?:[.,]\d+)?))? ?(?:(?P<half>[ap])\.?m\.?|h|hrs?|hours?)?",
     re.IGNORECASE,
 )
+# From 24:00 on, a spreadsheet adds ":00" to what was typed.
+_MINUTES_AND_SECONDS = re.compile(r"\d+:\d\d|(2[4-9]|[3-9]\d|[1-9]\d{2,}):\d\d:00")
 _LASTING = re.compile(
     r"(?<![a-z])(cur(e|ed|ing)|oven|steam\w*|heat\w*|rest\w*|delay|duration|period|age|precuring)"
     r"(?![a-z])|养护|龄期",
     re.IGNORECASE,
 )
-_MOMENT = re.compile(r"(?<![a-z])(start\w*|end\w*|finish\w*|at|in|out|on|off|date)\W*$|^start|^end")
+_MOMENT = re.compile(
+    r"(?<![a-z])(start\w*|begin\w*|end(s|ed|ing)?|finish\w*|stop\w*|into|out|date|clock|of day|"
+    r"cast(ing)?|pour\w*|(at|in|on|off)(?=[\W_]*(time)?\W*$))(?![a-z])|开始|结束",
+    re.IGNORECASE,
+)
+_INTERVAL = re.compile(
+    r"(?<![a-z])(rest\w*|delay|duration|period|age|after|before|since|until|from)(?![a-z])",
+    re.IGNORECASE,
+)
+_BRIEF = re.compile(r"(?<![a-z])(mixing|stirring|vibrat\w*)(?![a-z])|搅拌", re.IGNORECASE)
 _TIMED = re.compile(r"time|时间", re.IGNORECASE)
 _FIRST_WORKING_HOUR = 6
 _BLANK = ("missing", "dash")
@@ -38,11 +49,12 @@ def with_time_unit(header: str) -> str:
 
 
 def read_colons(
-    column: TypedColumn, header: Header, text: str, role: str | None
+    column: TypedColumn, header: Header, text: str, role: str | None, is_stored: bool
 ) -> tuple[TypedColumn, Header]:
     """The column with its times or ratios as numbers, and its header as they show it to be.
 
     ``text`` is the header as the file has it, and ``role`` is the user's choice, if any.
+    ``is_stored`` says that the cells are a workbook's values, and not the text that was shown.
     """
     time_format = _TIME_FORMAT.search(text)
     if time_format and header.unit in ("", "mm", "h", "min"):
@@ -50,12 +62,18 @@ def read_colons(
     has_colons = any(":" in str(cell) for cell in column.cells_of("ratio", "text"))
     if not has_colons and not (header.is_ratio and column.cells_of("ratio")):
         return column, header
-    is_time = role in ("curing_time", "age") or same_kind(header.unit, "h")
+    is_chosen = role in ("curing_time", "rest_time", "age")
+    if not is_chosen and _says_when(column, header):
+        return column, header
+    is_time = is_chosen or same_kind(header.unit, "h")
     if not is_time and header.is_ratio:
         is_known = bool(header.candidates) or role not in (None, "input")
         return _as_ratios(column, text, is_known), header
     if is_time or _holds_durations(column, header):
-        is_in_minutes = time_format is not None and not time_format["hours"]
+        if not header.unit and _is_brief(column, header):
+            header = replace(header, unit="min")
+        is_in_minutes = header.unit == "min" and not (time_format and time_format["hours"])
+        is_in_minutes &= not (is_stored and _holds_true_times(column, header))
         return _as_durations(column, is_in_minutes), header
     if not header.candidates and not _TIMED.search(text) and (blend := _as_blend(column, text)):
         return blend.with_shares(), header
@@ -64,7 +82,7 @@ def read_colons(
 
 def holds_times_of_day(column: TypedColumn, header: str) -> bool:
     """Whether a column that was not read as durations says when something was done."""
-    is_about_time = _TIMED.search(header) or _MOMENT.search(header.casefold())
+    is_about_time = _TIMED.search(header) or _MOMENT.search(header)
     cells = column.cells_of("ratio", "text")
     return bool(is_about_time and cells) and all(_hours(cell) is not None for cell in cells)
 
@@ -79,24 +97,49 @@ def _hours(cell: Cell) -> float | None:
     return 24 * int(time["days"] or 0) + hours + int(time["minutes"]) / 60 + seconds / 3600
 
 
+def _all_hours(column: TypedColumn) -> list[float]:
+    hours = map(_hours, column.cells_of("ratio", "text"))
+    return [each for each in hours if each is not None]
+
+
+def _says_when(column: TypedColumn, header: Header) -> bool:
+    """Whether the header names a moment, such as "Oven start time", and a clock shows each cell."""
+    is_moment = _MOMENT.search(header.bare) and not _INTERVAL.search(header.bare)
+    hours = _all_hours(column)
+    return bool(is_moment and hours and not header.is_ratio) and max(hours) < 24
+
+
 def _holds_durations(column: TypedColumn, header: Header) -> bool:
     """Under a header such as "Time", values that all lie in a working day are times of day."""
-    if _MOMENT.search(header.bare.casefold()):
-        return False
     if _LASTING.search(header.bare):
         return True
     if not _TIMED.search(header.bare) and not {"curing_time", "age"} & set(header.candidates):
         return False
-    hours = [_hours(cell) for cell in column.cells_of("ratio", "text")]
-    return any(not _FIRST_WORKING_HOUR <= each < 24 for each in hours if each is not None)
+    return any(not _FIRST_WORKING_HOUR <= each < 24 for each in _all_hours(column))
+
+
+def _is_brief(column: TypedColumn, header: Header) -> bool:
+    """Whether the header names a step that takes minutes, and the cells do not say otherwise."""
+    is_step = _BRIEF.search(header.bare) and not _INTERVAL.search(header.bare)
+    has_units = any(re.search("(?i)[a-z]", str(cell)) for cell in column.cells_of("text"))
+    return bool(is_step) and not has_units
+
+
+def _holds_true_times(column: TypedColumn, header: Header) -> bool:
+    """A workbook stores a typed 30:00 as 30 hours, but a true half hour as 0:30."""
+    if any(as_text(cell).count(":") > 1 for cell in column.cells_of("text")):
+        return True
+    is_under_one = [each < 1 for each in _all_hours(column) if each]
+    # Mixing can take under a minute, but a cure cannot.
+    return any(is_under_one) if _LASTING.search(header.bare) else all(is_under_one)
 
 
 def _as_durations(column: TypedColumn, is_in_minutes: bool) -> TypedColumn:
     def duration(cell: Cell, typed: Typed) -> Typed:
         if (hours := _hours(cell)) is None:
             return _not_a_ratio(typed)
-        if is_in_minutes and as_text(cell).count(":") == 1:
-            hours /= 60
+        if is_in_minutes and _MINUTES_AND_SECONDS.fullmatch(as_text(cell)):
+            return Typed("duration", round(hours, 9), "min")
         return Typed("duration", round(hours, 9), "h")
 
     return replace(column, typed=list(map(duration, column.distinct, column.typed)))

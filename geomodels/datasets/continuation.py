@@ -7,38 +7,47 @@ import numpy as np
 import pandas as pd
 
 from geomodels.datasets.fields import IGNORED, Field
+from geomodels.datasets.specimens import mark_specimens
 from geomodels.datasets.table import Table
 
 _NOT_A_RECIPE = ("age", "specimen", "curing")
 _NAMES_SPECIMENS = re.compile(r"sample|specimen|cube|descri", re.IGNORECASE)
 _NAMES_MIXES = re.compile(r"mix|recipe|formul|batch|trial|misch|mezcla|配合比", re.IGNORECASE)
 _DITTO = re.compile(r"[\W_]*(?:ditto|do|same|as above|n/a)?[\W_]*")
-# What tells a mix's specimens apart: "G1-2", "G1b", "G1 cube 2", "G1-28d", "A2".
-_COUNTER = re.compile(
-    r"(?:[\W_]*(?:cube|cyl\w*|specimen|sample|prism))?"
-    r"(?:[\W_]*\d+ ?d(?:ays?)?(?:[\W_]+\w)?|[\W_]*\d+|(?:[\W_]+|(?<=\d)|^)(?:i{2,3}|[a-z]))\W*$"
+_NAMES_A_CURE = re.compile(r"(?<![a-z])cur(e|ed|ing)(?![a-z])|养护", re.IGNORECASE)
+_CONTROL = re.compile(
+    r"(?<![a-z])(controls?|ctrl|ref(erence)?|benchmark|baseline|conventional|plain|o?pc|portland|"
+    r"cement|(normal|ordinary) (concrete|mortar)|kontrolle|referenz|t[eé]moin|controle)(?![a-z])|"
+    r"对照|基准",
+    re.IGNORECASE,
 )
-_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 def copy_recipes_down(
     table: Table, X: pd.DataFrame, inputs: list[Field], fields: Iterable[Field]
 ) -> None:
     """Where a recipe is written once above its ages or cubes, copy it to their rows of ``X``."""
-    recipe = [field.name for field in inputs if field.family not in _NOT_A_RECIPE]
-    is_empty = pd.Series((table.cells[recipe] == "").all(axis=1).to_numpy())
-    if not recipe or not is_empty.any():
+    cures = [field for field in inputs if _is_a_cure(field)]
+    recipe = [f for f in inputs if f.family not in _NOT_A_RECIPE and not _is_a_cure(f)]
+    amounts = [field for field in recipe if field.numbers is not None] or recipe
+    is_blank = ~_is_filled(table, amounts)
+    if not recipe or not is_blank.any():
         return
     fields = list(fields)
     column = id_column(fields)
     ids = _ids(column, len(X))
-    has_ages = any(field.role == "age" for field in inputs)
-    is_specimen = _is_specimen(ids, is_empty, column, has_ages)
+    age = next((field.name for field in inputs if field.role == "age"), None)
+    has_ages = age is not None
+    ages = pd.Series(np.nan, X.index) if age is None else pd.to_numeric(X[age], errors="coerce")
+    has_type = _is_filled(table, recipe) & is_blank
+    may_run = column is None or ages.nunique() > 1 or not _NAMES_MIXES.search(column.name)
+    is_specimen = mark_specimens(ids, is_blank, _is_filled(table, cures), ages, may_run)
     rows = pd.Series(range(len(X)))
     study = _ids(next((field for field in fields if field.role == "study"), None), len(X))
-    namesake = rows.mask(is_empty).groupby([study.ffill().fillna(""), ids]).ffill()
-    is_named = ids.notna() & ~is_specimen
-    source = namesake.fillna(rows).where(~is_empty | is_named).ffill().fillna(0).astype(int)
+    namesake = rows.mask(is_blank).groupby([study.ffill().fillna(""), ids]).ffill()
+    is_its_own = ((ids.notna() | has_type) & ~is_specimen) | _controls(fields, is_blank).notna()
+    source = namesake.fillna(rows).where(~is_blank | is_its_own).ffill().fillna(0).astype(int)
+    is_empty = is_blank & ~(has_type & (source == rows))
     is_continued = is_empty & ~is_empty[source].to_numpy()
     # A stray number, an unlabelled average or a few rows under one mix of many is not a pattern.
     is_rare = is_continued.sum() < max(2, (is_continued | ~is_empty).sum() / 4)
@@ -64,7 +73,16 @@ def lacks_recipe(X: pd.DataFrame, fields: dict[str, Field]) -> np.ndarray:
     if has_amounts.all() or not has_amounts.any():
         return np.zeros(len(X), bool)
     ids = _ids(id_column(fields.values()), len(X))
+    ids = ids.fillna(_controls(fields.values(), ~has_amounts)).groupby(has_amounts.cumsum()).ffill()
     return (ids.notna() & ~ids.isin(ids[has_amounts])).to_numpy()
+
+
+def row_names(fields: dict[str, Field], has_no_recipe: np.ndarray) -> np.ndarray:
+    """Each row's id, or else the words that call it a control; empty if it has neither."""
+    controls = _controls(fields.values(), pd.Series(has_no_recipe)).fillna("").to_numpy()
+    if (column := id_column(fields.values())) is None:
+        return controls
+    return np.where(column.cells.texts() == "", controls, column.cells.texts())
 
 
 def id_column(fields: Iterable[Field]) -> Field | None:
@@ -87,30 +105,24 @@ def _ids(column: Field | None, length: int) -> pd.Series:
     return ids.mask(ids.map(_DITTO.fullmatch).notna())
 
 
-def _is_specimen(
-    ids: pd.Series, is_empty: pd.Series, column: Field | None, has_ages: bool
-) -> pd.Series:
-    """Marks the ids that only count the specimens of the recipe above, as most recipes' do."""
-    if column is None:
-        return pd.Series(False, ids.index)
-    ids = ids.fillna("")
-    stems = ids.map(lambda text: _COUNTER.sub("", text[:100], count=1))
-    block = (~is_empty).cumsum()
-    above, stem_above = (each.mask(is_empty).ffill() for each in (ids, stems))
-    is_in_series = stems == stem_above
-    if column.role != "mix":
-        known = set(_WORD.findall(" ".join(ids[~is_empty])))
-        is_in_series |= ids.map(lambda text: set(_WORD.findall(text)) <= known)
-    is_specimen = is_in_series | (stems == above) | (stems == "") & ~ids.str.isdigit()
-    is_specimen &= is_empty & (ids != "") & (block > 0)
-    counts = is_specimen.groupby(block).sum().loc[1:]
-    if (counts > 0).sum() < max(2, len(counts) / 2):
-        return pd.Series(False, ids.index)
-    if stems[~is_empty].nunique() > 1 or column.role != "mix":
-        return is_specimen
-    # "M1, M2, M3" run on through the table, so only an even rhythm shows them to be specimens.
-    is_rhythm = counts.min() >= counts.median() and (
-        has_ages or not _NAMES_MIXES.search(column.name)
-    )
-    is_in_rhythm = is_rhythm & (is_specimen.groupby(block).cumsum() <= counts.min())
-    return is_specimen & (is_in_rhythm | ~is_in_series)
+def _is_a_cure(field: Field) -> bool:
+    return field.family == "curing" or bool(_NAMES_A_CURE.search(field.name))
+
+
+def _is_filled(table: Table, fields: list[Field]) -> pd.Series:
+    """Marks the rows that have something in any of these columns."""
+    return pd.Series((table.cells[[field.name for field in fields]] != "").any(axis=1).to_numpy())
+
+
+def _controls(fields: Iterable[Field], is_blank: pd.Series) -> pd.Series:
+    """The cell that calls a row with no recipe a control, if the recipe above is not called one."""
+    found = pd.Series(np.nan, is_blank.index, dtype=object)
+    for field in fields:
+        if field.numbers is not None or field.role == "study" or _is_a_cure(field):
+            continue
+        cells = field.cells
+        says_so = pd.Series(cells.each((_CONTROL.search(str(c)) for c in cells.distinct), bool))
+        if says_so.any():
+            is_control = says_so & ~says_so.groupby((~is_blank).cumsum()).transform("first")
+            found = found.mask(is_control, pd.Series(cells.texts(), dtype=object))
+    return found

@@ -27,6 +27,7 @@ ROLE_LABELS = {
 } | {key: role.label for key, role in (RECORDS | QUANTITIES).items()}
 MOST_LEVELS = 30
 _RATIO_OF_AGES = re.compile(r"\d ?d? ?/ ?(28|56|90)(?!\d)")
+_TREATMENT = re.compile(r"\W*(cur(e|ing)|stor(ed|age)|condition|exposure|养护)", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}( [\d:.]+)?")
 
 
@@ -98,7 +99,7 @@ def _read_column(
     heading = table.headings[name]
     header = heading.parsed if unit is None else replace(heading.parsed, unit=unit)
     column = TypedColumn.read(table.cells[name])
-    column, header = read_colons(column, header, heading.text, role)
+    column, header = read_colons(column, header, heading.text, role, not table.delimiter)
     if header.is_ratio and not header.candidates and role in (None, INPUT) and column.is_a_blend():
         column = column.with_shares()
     if unit is not None:
@@ -108,7 +109,7 @@ def _read_column(
     if role == "strength" or (role is None and may_be_strength(heading)):
         may_be_relative = not (role or header.unit) and _has_other_strengths(table, name)
         return strengths_with_percentages(column, may_be_relative), header
-    return inputs_with_percentages(column, header), header
+    return inputs_with_percentages(column, header, role), header
 
 
 def _has_other_strengths(table: Table, name: str) -> bool:
@@ -206,7 +207,7 @@ def _unknown_role(header: str, column: TypedColumn, values: np.ndarray | None) -
     if not header:
         return IGNORED, "it has no header"
     is_aged = (stated_age(header) or 0) > 1 or _RATIO_OF_AGES.search(header)
-    if is_aged and column.count_numbers():
+    if is_aged and (values is not None or _has_measurements(header, column)):
         return "other_result", "its header gives an age, so it is a test result"
     if values is not None:
         if len(values) > 5 and values[0] in (0, 1) and (np.diff(values) == 1).all():
@@ -220,6 +221,12 @@ def _unknown_role(header: str, column: TypedColumn, values: np.ndarray | None) -
     if len(levels) > min(MOST_LEVELS, max(2, filled * 0.6)) or max(map(len, levels)) > 60:
         return "remark", "it holds names or free text, not a few categories"
     return CATEGORY, "taken as a category"
+
+
+def _has_measurements(header: str, column: TypedColumn) -> bool:
+    """Whether the numbers among a column's words are results, and not settings that recur."""
+    different = sum(typed.is_a_number for typed in column.typed)
+    return different > column.count_numbers() / 2 and not _TREATMENT.match(header)
 
 
 def _check_unit(field: Field, is_chosen: bool) -> None:

@@ -12,6 +12,7 @@ from geomodels.chemistry.units import split_unit
 from geomodels.datasets.colons import with_time_unit
 from geomodels.datasets.continuation import copy_recipes_down
 from geomodels.datasets.fields import CATEGORY, Field
+from geomodels.datasets.percentages import may_be_fractions
 from geomodels.datasets.table import Table
 from geomodels.datasets.values import read_labels, read_numbers, working_unit
 
@@ -79,6 +80,9 @@ def _restore_percentages(table: Table, X: pd.DataFrame, fields: list[Field]) -> 
     for name in scaled:
         X[name] = (X[name] * 100).round(9)
         table.note("the values are fractions, so were multiplied by 100", name)
+    for field in percent:
+        message = "far below the other percentages, and kept so; if 0.4 means 40%, write “40%”"
+        table.note(message, field.name, field.cells.each(may_be_fractions(field.cells), bool))
     for field in bare:
         if field.family == "admixture" and 0 < X[field.name].max() <= _SMALLEST_DOSE:
             message = "very small for percentages; if 0.01 means 1%, give the unit as “fraction”"

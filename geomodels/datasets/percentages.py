@@ -5,23 +5,34 @@ from math import inf
 from statistics import median
 
 from geomodels.chemistry.headers import Header
+from geomodels.chemistry.quantities import QUANTITIES
 from geomodels.chemistry.units import same_kind
 from geomodels.datasets.cells import Typed, TypedColumn
+from geomodels.datasets.sheet import Cell
 
 # Above these, a percentage is a plain number in a cell with the wrong format: 38 shown as 3800%.
 _MOST_UNDER_ANOTHER_UNIT = 200
-_MOST_UNDER_NO_UNIT = 1000
+_MOST_OF_A_SHARE = 120
+_MOST_OF_A_RATIO = 1000
+_MOST_BY_FAMILY = {"admixture": 25, "aggregate": _MOST_OF_A_RATIO, "ratio": _MOST_OF_A_RATIO}
+# A format usually covers a whole column, so two scales must fit this many times better than one.
+_ODDS_ON_ONE_SCALE = 10
 
 
-def inputs_with_percentages(column: TypedColumn, header: Header) -> TypedColumn:
+def inputs_with_percentages(column: TypedColumn, header: Header, role: str | None) -> TypedColumn:
     """The column with each number on the scale of the others."""
-    if not same_kind(header.unit, "%"):
-        has_unit = header.unit or header.candidates == ("molarity",)
-        most = _MOST_UNDER_ANOTHER_UNIT if has_unit else _MOST_UNDER_NO_UNIT
-        column = _without_stray_formats(column, most)
+    most = _most_possible(header, role)
+    column = _without_stray_formats(column, -inf if _is_all_stray(column, most) else most)
     if header.is_ratio and not header.unit:
         column = _with_missing_signs(column)
     return _with_fractions(column) if header.unit in ("", "%") else column
+
+
+def may_be_fractions(column: TypedColumn) -> list[bool]:
+    """Marks the distinct cells that are bare and far below the percentages: 0.4 among 30%, 50%."""
+    shown = [value for value in column.percentages() if value > 0]
+    most = min(min(shown) / 10, max(shown) / 25) if shown else 0
+    return [t.is_a_number and not t.unit and 0 < t.value < most for t in column.typed]
 
 
 def strengths_with_percentages(column: TypedColumn, may_be_relative: bool) -> TypedColumn:
@@ -37,6 +48,26 @@ def strengths_with_percentages(column: TypedColumn, may_be_relative: bool) -> Ty
         return _without_stray_formats(column, _MOST_UNDER_ANOTHER_UNIT)
     shown = [Typed("loose", typed.value) if typed.unit == "%" else typed for typed in column.typed]
     return replace(column, typed=shown)
+
+
+def _most_possible(header: Header, role: str | None) -> float:
+    """The largest percentage that the column's quantity can be."""
+    keys = [role] if role in QUANTITIES else [key for key in header.candidates if key in QUANTITIES]
+    if (header.unit and not same_kind(header.unit, "%")) or keys == ["molarity"]:
+        return _MOST_UNDER_ANOTHER_UNIT
+    if not keys:
+        return _MOST_OF_A_RATIO if header.is_ratio else _MOST_OF_A_SHARE
+    families = [QUANTITIES[key].family if QUANTITIES[key].unit != "%" else "" for key in keys]
+    return max(_MOST_BY_FAMILY.get(family, _MOST_OF_A_SHARE) for family in families)
+
+
+def _is_all_stray(column: TypedColumn, most: float) -> bool:
+    """Whether the possible percentages go with the impossible: 50%, 100%, 150% for 0.5, 1, 1.5."""
+    shown = [value for value in column.percentages() if value > 0]
+    if max(shown, default=0) <= most:
+        return False
+    mixed = [value / 100 if value > most else value for value in shown]
+    return max(shown) / min(shown) < _ODDS_ON_ONE_SCALE * max(mixed) / min(mixed)
 
 
 def _without_stray_formats(column: TypedColumn, most: float) -> TypedColumn:
@@ -61,15 +92,12 @@ def _with_missing_signs(column: TypedColumn) -> TypedColumn:
 
 
 def _with_fractions(column: TypedColumn) -> TypedColumn:
-    """Among 30% and 50%, a bare 0.4 is 40%. Among 1% and 2%, it is 0.4%."""
-    shown = [value for value in column.percentages() if value > 0]
-    if not shown:
-        return column
-    most = min(min(shown) / 10, max(shown) / 25)
+    """A workbook's cell can lose its format, so its 0.4 among 30% and 50% is 40%. Text cannot."""
 
-    def scaled(typed: Typed) -> Typed:
-        if typed.is_a_number and not typed.unit and 0 < typed.value < most:
+    def scaled(cell: Cell, typed: Typed, may_be_fraction: bool) -> Typed:
+        if may_be_fraction and isinstance(cell, float):
             return Typed("loose", round(typed.value * 100, 9), "%")
         return typed
 
-    return replace(column, typed=list(map(scaled, column.typed)))
+    typed = map(scaled, column.distinct, column.typed, may_be_fractions(column))
+    return replace(column, typed=list(typed))

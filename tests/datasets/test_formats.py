@@ -81,6 +81,17 @@ def test_the_sample_with_hours_as_times():
         ("SS/SH", [percent(250), 2, 1.5], [2.5, 2, 1.5], ""),
         ("SP (kg/m3)", [percent(1.5), 6, percent(500)], [nan, 6, 5], "kg/m³"),
         ("Fly ash", [400, 400, percent(38_000)], [400, 400, 380], "kg/m³"),
+        ("Na2O dosage (%)", [percent(400), percent(500), percent(600)], [4, 5, 6], "%"),
+        ("Metakaolin (%)", [percent(500), percent(1000), percent(1500)], [5, 10, 15], "%"),
+        ("Metakaolin (%)", [percent(50), percent(1000), percent(2000)], [0.5, 10, 20], "%"),
+        ("Metakaolin (%)", [percent(15), percent(500), percent(1000)], [15, 5, 10], "%"),
+        ("Fly ash (%)", [percent(100), percent(70), percent(5000)], [100, 70, 50], "%"),
+        ("SP (%)", [percent(50), percent(100), percent(0)], [0.5, 1, 0], "%"),
+        ("SP (%)", [percent(1.5), percent(100), percent(2)], [1.5, 1, 2], "%"),
+        ("Fibre (%)", [percent(50), percent(100), percent(150)], [0.5, 1, 1.5], "%"),
+        ("Sand (%)", [percent(200), percent(275), percent(300)], [200, 275, 300], "%"),
+        ("W/B (%)", [percent(4000), percent(4500), percent(50)], [0.4, 0.45, 0.5], "fraction"),
+        ("SP (kg/m3)", [percent(50), percent(150), percent(400)], [0.5, 1.5, 4], "kg/m³"),
         ("Molarity", [percent(800), percent(1000), percent(1200)], [8, 10, 12], "mol/L"),
     ],
 )
@@ -97,6 +108,24 @@ def test_a_sign_that_is_only_printed_does_not_scale(write):
 def test_a_dose_that_has_lost_its_format_is_flagged():
     data = read(text, {"SP (%)": [0.015, 0.01, 0.02]})
     assert any("very small for percentages" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "values"),
+    [
+        ("Metakaolin (%)", ["0.5", "10%", "20%"], [0.5, 10, 20]),
+        ("Metakaolin", ["0.5", "10%", "20%"], [0.5, 10, 20]),
+        ("SP (%)", ["0.05", "1.5%", "2%"], [0.05, 1.5, 2]),
+    ],
+)
+def test_a_bare_number_among_percentages_in_text_stands_and_is_flagged(header, cells, values):
+    data = read(text, {header: cells})
+    assert_column(data, values, "%")
+    assert any(note.startswith("Row 2") and "far below" in note for note in data.notes)
+
+
+def test_a_bare_ratio_among_percentages_in_text():
+    assert_column(read(text, {"W/B": ["40%", "45%", "0.5"]}), [0.4, 0.45, 0.5], "")
 
 
 def test_one_binder_with_the_format_and_one_without():
@@ -174,6 +203,11 @@ def test_candidates_with_percent_formats_are_in_the_unit_of_the_dataset():
         ("Curing time", [clock(6), clock(24), clock(48, 30)], [6, 24, 48.5], "h"),
         ("Curing time", [clock(n, code="h:mm") for n in (0, 24, 2160)], [0, 24, 2160], "h"),
         ("Oven time (h)", [clock(1, 30, 36), 24, "2 days"], [1.51, 24, 48], "h"),
+        ("Curing time (min)", [clock(30), clock(90), 45], [0.5, 1.5, 0.75], "h"),
+        ("Curing time (min)", [clock(0, 30), clock(1, 30), clock(2)], [0.5, 1.5, 2], "h"),
+        ("Mixing time (min)", [clock(3, 30), clock(5), clock(0, 45)], [3.5, 5, 0.75], "min"),
+        ("Mixing time (min)", [clock(0, 3, 30), clock(0, 5), 2], [3.5, 5, 2], "min"),
+        ("Mixing (mm:ss)", [clock(0, n, code="mm:ss") for n in (3, 5, 2)], [3, 5, 2], "min"),
         ("Age", [clock(24), 7, 28], [1, 7, 28], "days"),
         ("FA:GGBS", [clock(100), clock(70, 30), clock(30, 70)], [100, 70, 30], ""),
         ("FA:GGBS", [clock(100), 20 / 24 + 80 / 1440, 100 / 1440], [100, 20, 0], ""),
@@ -196,7 +230,12 @@ def test_times_and_ratios(write, header, cells, values, unit):
         ("Curing time", ["06:00:00 AM", "12:30 PM", "12:00 AM"], [6, 12.5, 0], "h"),
         ("Curing time", ["2 days, 0:00:00", "0 days 06:00:00", "1:30 h"], [48, 6, 1.5], "h"),
         ("Curing time (days)", ["48:00", "1", "6:75"], [48, 24, nan], "h"),
-        ("Curing time (min)", ["1:30", "120", "0:45"], [1.5, 2, 0.75], "h"),
+        ("Curing time (min)", ["30:00", "120", "45:00"], [0.5, 2, 0.75], "h"),
+        ("Curing time (min)", ["30:00:00", "1:30:00", "2:00 h"], [0.5, 1.5, 2], "h"),
+        ("Mixing time (min)", ["3:30", "5:00", "0:45"], [3.5, 5, 0.75], "min"),
+        ("Mixing time", ["3:30", "5:00", "2:30"], [3.5, 5, 2.5], "min"),
+        ("Time in oven", ["6:00", "8:00", "12:00"], [6, 8, 12], "h"),
+        ("Delay before oven start", ["1:00", "2:00", "6:00"], [1, 2, 6], "h"),
         ("Curing time (hh:mm)", ["06:00", "08:00", "12:00"], [6, 8, 12], "h"),
         ("Mixing (mm:ss)", ["03:30", "05:00", "0:02:00"], [3.5, 5, 2], "min"),
         ("Rest period", ["6:00", "8:00", "12:00"], [6, 8, 12], "h"),
@@ -237,6 +276,24 @@ def test_times_in_a_data_frame():
 def test_times_of_day_are_no_inputs(header):
     times = [clock(9, 30, code="h:mm"), clock(9, 30, code="h:mm"), clock(14, code="h:mm")]
     data = read(books.xlsx, {header: times})
+    assert list(data.X) == ["k"]
+    assert any("times of day" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Oven start time",
+        "Oven start time (h:mm)",
+        "Curing end time",
+        "Time into oven",
+        "Time out of oven",
+        "Oven in time",
+        "Casting time",
+    ],
+)
+def test_a_moment_is_no_duration_wherever_its_header_says_so(header):
+    data = read(text, {header: ["9:30", "2:00", "9:30"]})
     assert list(data.X) == ["k"]
     assert any("times of day" in note for note in data.notes)
 

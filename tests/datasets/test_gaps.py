@@ -91,6 +91,11 @@ def test_controls_are_left_out_by_name(header, rest, names):
         ("Mix", ["G1", "G1 cube 2", "G2", "G2 cube 2", "G3", "G3 cube 2"]),
         ("Mix", ["G1", "Cube 2", "G2", "Cube 2", "G3", "Cube 2"]),
         ("Mix", ["A1", "A2", "B1", "B2", "C1", "C2"]),
+        ("Mix", ["7D-G1", "28D-G1", "7D-G2", "28D-G2", "7D-G3", "28D-G3"]),
+        ("Mix", ["G1", "b", "G2", "b", "G3", "b"]),
+        ("Mix", ["G1-01", "G1-02", "G2-03", "G2-04", "G3-05", "G3-06"]),
+        ("Mix", ["FA-i", "FA-ii", "FA70S30-i", "FA70S30-ii", "S100-i", "S100-ii"]),
+        ("Specimen", ["A", "B", "C", "D", "E", "F"]),
         ("ID", ["1", "2", "3", "4", "5", "6"]),
         ("Sample", ["7A", "28A", "7B", "28B", "7C", "28C"]),
         ("Specimen", ["S01", "S02", "S03", "S04", "S05", "S06"]),
@@ -107,9 +112,108 @@ def test_recipes_are_copied_down_but_not_to_a_control(header, ids, control_at):
     assert any("no recipe is given for “OPC control”" in note for note in data.notes)
 
 
+def cubes(header, ids, *more):
+    """Four mixes of three cubes each, all under 50 MPa."""
+    rows = (
+        f"{ids.format(mix=mix + 1, cube=cube + 1, letter='abc'[cube], row=3 * mix + cube + 1)},"
+        f"{',' if cube else f'{400 - 40 * mix},{8 + mix}'},{30 + 5 * mix + cube}"
+        for mix in range(4)
+        for cube in range(3)
+    )
+    return gm.read_mixes(lines(f"{header},Fly ash,M,CS", *rows, *more))
+
+
+@pytest.mark.parametrize("header", ["Mix", "Sample"])
+@pytest.mark.parametrize("ids", ["M{mix}-{cube}", "M{mix}{letter}", "{mix}{letter}"])
+@pytest.mark.parametrize("names", [["C1", "C2"], ["C"], ["C4"], ["M5-1"], ["M5a"], ["M4-PC"]])
+def test_a_short_id_after_numbered_cubes_is_a_control(header, ids, names):
+    data = cubes(header, ids, *(f"{name},,,55" for name in names))
+    assert (len(data), data.y.max()) == (12, 47)
+    assert any(f"no recipe is given for “{names[0]}”" in note for note in data.notes)
+
+
+def test_one_mix_may_have_a_cube_more():
+    assert cubes("Mix", "M{mix}-{cube}", "M4-4,,,48").y.max() == 48
+
+
+@pytest.mark.parametrize("header", ["ID", "Sample"])
+def test_running_ids_beyond_any_other_mix_are_controls(header):
+    assert len(cubes(header, "S{row}", "S13,,,55", "S14,,,56")) == 12
+
+
+@pytest.mark.parametrize("control", ["C", "C{}", "Control", "M{}-OPC", "M{}-CC"])
+def test_a_control_under_every_mix(control):
+    rows = (f"M{n},{400 + n},{8 + n},3{n}\n{control.format(n)},,,55" for n in range(4))
+    assert gm.read_mixes(lines("Mix,Fly ash,M,CS", *rows)).y.tolist() == [30, 31, 32, 33]
+
+
+@pytest.mark.parametrize("header", ["Remarks", "Info"])
+@pytest.mark.parametrize("second", ["OPC control", ""])
+def test_a_control_that_only_a_remark_names(header, second):
+    rows = (f"{400 + n},{8 + n},60,7,2{n},\n,,,28,3{n}," for n in range(4))
+    controls = [",,25,7,55,OPC control", f",,25,28,66,{second}"]
+    data = gm.read_mixes(lines(f"Fly ash,M,Temp,Age,CS,{header}", *rows, *controls))
+    assert (len(data), data.y.max()) == (8, 33)
+    assert any("no recipe is given for “OPC control”" in note for note in data.notes)
+
+
+def test_other_remarks_and_a_control_with_a_recipe_keep_their_results():
+    rows = ["400,0,7,20,", ",,28,30,chipped", "0,400,7,44,OPC control", ",,28,58,OPC control"]
+    data = gm.read_mixes(lines("Fly ash,Cement,Age,CS,Remarks", *rows))
+    assert data.X["Cement"].tolist() == [0, 0, 400, 400]
+
+
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [([7, 28], 11), ([7], 10), ([7, 28, 56, 90], 13), ([7, 28, 7, 28], 11), ([7, 28, 56, 56], 12)],
+)
+def test_running_ids_with_uneven_ages(last, kept):
+    rows = [
+        f"{',' if at else f'{400 + mix},{8 + mix}'},{age},{20 + mix + age / 4}"
+        for mix, ages in enumerate([[7, 28, 56]] * 3 + [last])
+        for at, age in enumerate(ages)
+    ]
+    numbered = (f"{number},{row}" for number, row in enumerate(rows, 1))
+    data = gm.read_mixes(lines("ID,Fly ash,M,Age,CS", *numbered))
+    assert data.X["Fly ash"].tolist() == [400] * 3 + [401] * 3 + [402] * 3 + [403] * (kept - 9)
+
+
+@pytest.mark.parametrize(
+    ("oven", "air"), [("M{}-OC", "M{}-AC"), ("M{}", "M{}A"), ("M{}", "M{}"), ("M{}", "")]
+)
+def test_one_recipe_under_two_cures(oven, air):
+    rows = (
+        f"{oven.format(n)},{400 + n},{8 + n},Oven,3{n}\n{air.format(n)},,,Ambient,2{n}"
+        for n in range(3)
+    )
+    data = gm.read_mixes(lines("Mix,Fly ash,M,Curing,CS", *rows, "CC-AC,,,Ambient,55"))
+    assert data.X["Fly ash"].tolist() == [400, 400, 401, 401, 402, 402]
+    assert data.X["Curing"].tolist() == ["Oven", "Ambient"] * 3
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Curing for 7 days", ["Water", "Air", "60"] * 3),
+        ("Curing for 7 days", ["Water", "Air"] * 4 + ["60"]),
+        ("First 3 days", ["Water", "60", "80"] * 3),
+    ],
+)
+def test_a_category_with_an_age_in_its_header_is_an_input(header, cells):
+    rows = (f"{400 + n},10,{cell},{30 + n}" for n, cell in enumerate(cells))
+    assert gm.read_mixes(lines(f"Fly ash,M,{header},CS", *rows)).X[header].tolist() == cells
+
+
+def test_an_unknown_test_with_an_age_and_words_is_no_input():
+    rows = (f"{400 + n},10,{40 + n if n < 3 else 'awaiting'},{30 + n}" for n in range(9))
+    assert list(gm.read_mixes(lines("Fly ash,M,RN 28d,CS", *rows)).X) == ["Fly ash", "M"]
+
+
 def test_numbered_mixes_without_recipes_are_not_cubes():
     rows = ["M1,400,8,30", "M2,,,50", "M3,380,10,33", "M4,,,55"]
     assert gm.read_mixes(lines("Mix,Fly ash,M,CS", *rows)).y.tolist() == [30, 33]
+    at_one_age = (f"{row},28" for row in rows)
+    assert gm.read_mixes(lines("Mix,Fly ash,M,CS,Age", *at_one_age)).y.tolist() == [30, 33]
 
 
 def test_nameless_rows_under_one_mix_of_many_are_not_its_cubes():
