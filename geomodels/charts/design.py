@@ -35,7 +35,7 @@ def front_chart(design: Design, currency: str, along: str, picked: int | None) -
     other = "counted_co2" if along == "cost" else "cost"
     titles = {
         "counted_co2": f"CO₂{without(design.left_out)}, kg/m³",
-        "cost": f"Cost{without(design.unweighed)}, {currency}/m³",
+        "cost": f"Cost{without(design.left_out_of_cost)}, {currency}/m³",
     }
     figure = theme.figure(titles[along], f"Strength {design.when}, MPa", height=430)
     hover = f"%{{y:.1f}} MPa<br>{theme.text(titles[along])}: %{{x:.0f}}"

@@ -3,9 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 from geomodels.errors import InputError
 
 ROOM_C = 25.0  # what "ambient" is taken to mean
@@ -47,14 +44,6 @@ class Cure:
         if not self.is_heated and (self.hours or self.rest):
             raise InputError(f"{self.celsius:g} °C is a room, which has no oven time and no rest.")
 
-    @classmethod
-    def as_tabled(cls, celsius: float, hours: float, rest: float = 0.0) -> "Cure":
-        """The cure that a table's figures mean: they give a room a time, or an oven 0 h."""
-        if is_heated(celsius, hours):
-            return cls(celsius, hours, 0.0 if math.isnan(rest) else rest)
-        is_placeholder = hours == 0 and not COLDEST_ROOM_C <= celsius <= WARMEST_ROOM_C
-        return cls(ROOM_C if is_placeholder else celsius)
-
     @property
     def is_heated(self) -> bool:
         return self.celsius > WARMEST_ROOM_C
@@ -64,23 +53,3 @@ class Cure:
             return f"{self.celsius:g} °C, with no oven"
         rest = f"{self.rest:g} h at room temperature, then " if self.rest else ""
         return f"{rest}{self.celsius:g} °C for {self.hours:g} h"
-
-
-def is_heated(celsius: ArrayLike, hours: ArrayLike) -> np.ndarray:
-    """Which of these figures mean an oven. A blank time does not rule one out."""
-    return np.greater(celsius, WARMEST_ROOM_C) & np.not_equal(hours, 0)
-
-
-def is_unheated(celsius: ArrayLike, hours: ArrayLike) -> np.ndarray:
-    """Which of these figures mean a room. With a blank, they may mean neither."""
-    return np.less_equal(celsius, WARMEST_ROOM_C) | np.equal(hours, 0)
-
-
-def is_idle_oven(celsius: ArrayLike, hours: ArrayLike) -> np.ndarray:
-    """Which are an oven for 0 h: a model would credit a heat that the mix never gets."""
-    return np.greater(celsius, WARMEST_ROOM_C) & np.equal(hours, 0)
-
-
-def curing_co2(celsius: np.ndarray, hours: np.ndarray) -> np.ndarray:
-    """Kg of CO₂ to keep a cubic metre in an oven (Völker et al. 2022). A room costs none."""
-    return np.where(is_unheated(celsius, hours), 0.0, (0.6417 * celsius - 16.0417) * hours / 24)

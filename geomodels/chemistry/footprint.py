@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geomodels.chemistry.cure import curing_co2
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Contents, Ingredient
 
@@ -36,10 +35,7 @@ class Footprint:
 
 def co2(contents: Contents, materials: Materials) -> Footprint:
     """Kg of CO₂ in a cubic metre, heat curing included."""
-    known = contents.known
-    oven = {}
-    if "curing_temp" in known and "curing_time" in known:
-        oven[HEAT_CURING] = curing_co2(known["curing_temp"], known["curing_time"])
+    oven = {} if contents.cures is None else {HEAT_CURING: contents.cures.co2}
     return _footprint(contents, materials, "co2", oven)
 
 
@@ -51,6 +47,12 @@ def cost(contents: Contents, materials: Materials) -> Footprint:
 def left_out(contents: Contents, materials: Materials) -> list[str]:
     """What the counted CO₂ of these mixes lacks: ingredients with no factor, or never weighed."""
     return [*co2(contents, materials).unpriced, *contents.unweighed]
+
+
+def left_out_of_cost(contents: Contents) -> list[str]:
+    """What the cost of these mixes lacks, though every ingredient has its price."""
+    is_heated = contents.cures is not None and contents.cures.in_oven.any()
+    return [*contents.unweighed, *(["the oven"] if is_heated else [])]
 
 
 def without(names: list[str]) -> str:

@@ -21,15 +21,12 @@ from geomodels.chemistry.balance import (
     restates_a_mass,
 )
 from geomodels.chemistry.columns import Column, describe, find
-from geomodels.chemistry.cure import WARMEST_ROOM_C, is_idle_oven
+from geomodels.chemistry.cure_columns import CureColumns, Cures
 from geomodels.chemistry.links import Links
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.quantities import ACTIVATOR_SIGNS, QUANTITIES
-from geomodels.chemistry.regimes import read_regimes, regime_column
 
 ASSUMED_MOLARITY = 10.0
-ASSUMED_CURING_H = 24.0
-ASSUMED_OVEN_C = 60.0
 PLAUSIBLE_VOLUME = (0.8, 1.25)
 _MASS_UNITS = ("kg/m³", "lb/yd³", "kg", "g", "lb")
 _NEGLIGIBLE = 0.015  # of the binder's mass: what rounded shares and ratios leave over
@@ -58,6 +55,8 @@ class Contents:
         False where a mass is blank or would have to be negative, or for an oven at 0 h.
     known : dict
         The mixes' mass balance, on the table's own basis.
+    cures : Cures or None
+        None if the table says nothing of curing.
     unweighed : list of str
         Unrecognised inputs in use that may be ingredients, but whose unit gives no mass.
     """
@@ -66,14 +65,14 @@ class Contents:
     volume: np.ndarray
     possible: np.ndarray
     known: Values
+    cures: Cures | None
     unweighed: list[str] = field(default_factory=list)
 
     def why_impossible(self, row: int) -> str:
-        celsius, hours = (self.known.get(key) for key in ("curing_temp", "curing_time"))
-        if celsius is not None and hours is not None and is_idle_oven(celsius, hours)[row]:
+        if self.cures is not None and self.cures.is_idle[row]:
             return (
-                f"An oven at {celsius[row]:g} °C for 0 h is no cure, yet a model credits its heat. "
-                "Give it a time, or set the temperature to the room's."
+                f"An oven at {self.cures.celsius[row]:g} °C for 0 h is no cure, yet a model "
+                "credits its heat. Give it a time, or set the temperature to the room's."
             )
         return (
             "This mix cannot be made from these materials: an amount is blank, or would have to "
@@ -120,7 +119,7 @@ class Recipe:
         self.remarks: list[str] = []
         self.as_written, self.is_partial = per_cubic_metre(self.columns), False
         self._unfamiliar = _unfamiliar(X)
-        self._regime = None if "curing_temp" in self.given else regime_column(X)
+        self.curing = CureColumns(X, self.columns, self.stated)
         self._assume_activator()
         self.missing = self._missing()
         if not self.missing:
@@ -144,7 +143,7 @@ class Recipe:
             settled |= {"activator_binder", "na2o_dosage", "silica_modulus"}
             if not _occurs(self._known().get("alkali", 0)):
                 settled |= {"silicate_naoh", "molarity", "silicate_na2o", "silicate_sio2"}
-        if "curing_temp" not in self.given | self.stated.keys() and not self._regime:
+        if not self.curing.has_oven:
             settled.add("rest_time")
         if "rest_of_binder" not in self.assumed and not self.missing:
             settled.add("rest_of_binder")
@@ -157,39 +156,29 @@ class Recipe:
         known = self._known(values)
         if self.age is not None:
             known.setdefault("age", np.full(len(mixes), self.age))
-        if self._regime:
-            said = self.stated.get("curing_temp", ASSUMED_OVEN_C)
-            celsius, hours = read_regimes(mixes[self._regime], float(said), ASSUMED_CURING_H)
-            known["curing_temp"] = celsius
-            known["curing_time"] = (hours > 0) * known.setdefault("curing_time", hours)
+        cures = self.curing.read(mixes) if self.curing.is_known else None
         if self.missing:
-            return Contents([], np.full(len(mixes), np.nan), np.zeros(len(mixes), bool), known)
+            return Contents(
+                [], np.full(len(mixes), np.nan), np.zeros(len(mixes), bool), known, cures
+            )
         with np.errstate(all="ignore"):
             found = self._ingredients(values, known)
             least = -_NEGLIGIBLE * known["binder"]
             possible = np.all([(i.mass >= least) & np.isfinite(i.mass) for i in found], axis=0)
-            possible &= ~(known["naoh_solids"] < least) & ~self._has_idle_oven(known)
+            possible &= ~(known["naoh_solids"] < least)
+            if cures is not None:
+                possible &= ~cures.is_idle
             found = [replace(i, mass=np.maximum(i.mass, 0)) for i in found]
             volume = np.sum([self._volume(i) for i in found], axis=0)
             if not self.as_written:
                 found = [replace(i, mass=i.mass / volume) for i in found]
                 volume = np.where(np.isfinite(volume), 1.0, np.nan)
         unweighed = [c.title or c.name for c in self._unweighed if _occurs(values[c.name])]
-        return Contents(found, volume, possible & np.isfinite(volume), known, unweighed)
+        return Contents(found, volume, possible & np.isfinite(volume), known, cures, unweighed)
 
     @property
     def _unweighed(self) -> list[Column]:
         return [column for column in self._unfamiliar if column.unit in ("", *SHARE_UNITS)]
-
-    def _has_idle_oven(self, known: Values) -> np.ndarray:
-        """Unless that is how this table writes a room: the oven's temperature, and 0 h."""
-        celsius = known.get("curing_temp", np.nan)
-        is_idle = is_idle_oven(celsius, known.get("curing_time", np.nan))
-        if not is_idle.any():
-            return is_idle
-        tested = self._known()
-        was_idle = is_idle_oven(tested["curing_temp"], tested["curing_time"])
-        return is_idle & ~np.isin(celsius, tested["curing_temp"][was_idle])
 
     def _pass_over_empty_amounts(self) -> None:
         """Where no mass is ever above 0, the ratios are the whole recipe."""
@@ -255,21 +244,15 @@ class Recipe:
             needed = {
                 "naoh_solids": "NaOH",
                 "silicate_solution": "silicate",
-                **({} if self._regime else {"curing_temp": "heat curing"}),
+                **({} if self.curing.is_known else {"curing_temp": "heat curing"}),
             }
             self.remarks += [
                 f"No {words}, as the table gives none"
                 for key, words in needed.items()
                 if key not in self.given and not _occurs(known.get(key, 0))
             ]
-        if self._regime:
-            oven = self.stated.get("curing_temp", ASSUMED_OVEN_C)
-            self.remarks.append(
-                f"Curing is read from the words under {self._regime}; heat with no figure is "
-                f"taken as {oven:g} °C, and with no time as {ASSUMED_CURING_H:g} h"
-            )
-        elif "curing_time" not in known and _occurs(known.get("curing_temp", 0) - WARMEST_ROOM_C):
-            self.assumed["curing_time"] = ASSUMED_CURING_H
+        self.assumed |= self.curing.assumed
+        self.remarks += self.curing.remarks
         if "aggregate" not in known:
             self.remarks.append("No aggregate, as the table gives none")
         if strange := [column.title or column.name for column in self._unweighed]:

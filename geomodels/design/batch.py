@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry.activator import naoh_density
+from geomodels.chemistry.cure import Cure
 from geomodels.chemistry.recipe import Ingredient, Recipe
 from geomodels.errors import InputError
 
@@ -83,6 +84,7 @@ class Batch:
     lines: list[Line]
     solution: Solution | None
     known: dict[str, float]  # the mix's mass balance
+    cure: Cure | None
     cautions: list[str]
 
 
@@ -101,7 +103,8 @@ def weigh(recipe: Recipe, mix: pd.DataFrame, size: Size) -> Batch:
     naoh = next((i for i in used if i.material == "naoh" and i.density is not None), None)
     solution = _solution(naoh, scale * size.volume, known["molarity"], recipe) if naoh else None
     lines = [line for line in lines if line.mass > 0 or line.content > 0]
-    return Batch(size, lines, solution, known, cautions + damp)
+    cure = None if contents.cures is None else contents.cures.one(0)
+    return Batch(size, lines, solution, known, cure, cautions + damp)
 
 
 def usual_mould(specimen: object, has_coarse: bool) -> str:

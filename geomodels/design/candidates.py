@@ -37,7 +37,7 @@ def predict_table(
         )
     texts = np.array(list(flags))
     carbon = f"CO₂{footprint.without(footprint.left_out(contents, recipe.materials))}"
-    price = f"Cost{footprint.without(contents.unweighed)}"
+    price = f"Cost{footprint.without(footprint.left_out_of_cost(contents))}"
     found = pd.DataFrame(
         {
             "Mix": mixes.index.astype(str),

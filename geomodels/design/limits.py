@@ -52,6 +52,8 @@ class Limits:
         """How far each mix lies outside the limits, in ``spans``; 0 if it meets them all."""
         misfit = np.zeros(len(mixes))
         for name, (low, high) in self.ranges.items():
+            if name not in mixes:
+                continue
             values = mixes[name].to_numpy(float)
             beyond = np.maximum(low - values, 0) + np.maximum(values - high, 0)
             misfit += np.nan_to_num(beyond / spans[name], nan=1.0)

@@ -14,6 +14,7 @@ from geomodels.chemistry import footprint
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Recipe
 from geomodels.datasets.dataset import Dataset
+from geomodels.design.cures import with_true_temperatures
 from geomodels.design.limits import design_age, nearest_age
 from geomodels.design.promise import BAND_LEVEL, Predictor
 from geomodels.design.region import Region
@@ -54,8 +55,8 @@ class Design:
         A tested mix made of the materials that the proposals use.
     alternative
         If there is no proposal, a tested mix of other materials that does reach the target.
-    left_out, unweighed : list of str
-        What ``counted_co2`` lacks; and of that, what ``cost`` lacks too, as it has no mass.
+    left_out, left_out_of_cost : list of str
+        What ``counted_co2`` lacks, and what ``cost`` does.
     unpriced : list of str
         Ingredients whose price must be given before there is a cost.
     obstacle : str
@@ -74,7 +75,7 @@ class Design:
     alternative: Any
     notes: list[str]
     left_out: list[str]
-    unweighed: list[str]
+    left_out_of_cost: list[str]
     unpriced: list[str]
     obstacle: str
 
@@ -195,7 +196,7 @@ def design(
     outcomes = outcomes.drop(columns="faults").reset_index(drop=True).assign(low=low, high=high)
     recipe = region.recipe
     contents = recipe.contents(mixes if len(mixes) else data.X[region.stock.rows])
-    held = _held(region, objective)
+    held = f"{_held(region, objective)} {region.cures.note}".strip()
     obstacle = held if len(mixes) else f"{region.obstacle(search.nearest_miss())} {held}".strip()
     return Design(
         mixes,
@@ -210,7 +211,7 @@ def design(
         alternative=None if proposals else _other_stock(region, predictor, probability, target),
         notes=[*notes, *([held] if held and proposals else []), *_caveats(region)],
         left_out=footprint.left_out(contents, recipe.materials),
-        unweighed=contents.unweighed,
+        left_out_of_cost=footprint.left_out_of_cost(contents),
         unpriced=footprint.cost(contents, recipe.materials).unpriced,
         obstacle=obstacle,
     )
@@ -308,6 +309,8 @@ def _other_stock(region: Region, predictor: Predictor, probability: float, targe
         return None
     others = region.data.X.iloc[rows].assign(**region.age)
     is_allowed = region.faults(others, region.recipe.contents(others)) == 0
+    true = with_true_temperatures(region.data, region.recipe)
+    is_allowed &= region.limits.within(true[region.cures.names].iloc[rows])
     rows = rows[is_allowed & (predictor.promise(others, probability)[1] >= target)]
     return most_tested(region.data, rows) if len(rows) else None
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 
 from geomodels.chemistry.balance import AMOUNTS, SHARE_UNITS
 from geomodels.chemistry.columns import find
@@ -13,7 +12,7 @@ from geomodels.chemistry.links import Links
 from geomodels.chemistry.recipe import Contents, Recipe
 from geomodels.datasets.dataset import Dataset
 from geomodels.design import off_sheet
-from geomodels.design.cures import allowed_cures
+from geomodels.design.cures import CureChoices, with_true_temperatures
 from geomodels.design.limits import Limits
 from geomodels.design.rounding import nearest_stops, weighable
 from geomodels.design.space import space_of
@@ -41,8 +40,7 @@ class Region:
 
     Attributes
     ----------
-    cures : DataFrame or None
-        The curing temperatures and times to choose from, a row for each pair.
+    cures : CureChoices
     uncounted : list of str
         The inputs that are held because CO₂ and cost would not count them.
     """
@@ -63,18 +61,19 @@ class Region:
         self.support = space.support
         self.spans = (table.max() - table.min()).replace(0, np.nan).fillna(1.0).to_dict()
         own = {n: v for n, v in self.limits.locks.items() if n in descriptors(data)}
-        self.stock = choose_stock(data, like, self.limits.misfit(data.X, self.spans), own)
+        misfit = self.limits.misfit(with_true_temperatures(data, recipe), self.spans)
+        self.stock = choose_stock(data, like, misfit, own)
         self.links = self._links(space.links)
         self.base = space.typical | data.X.iloc[self.stock.row].dropna().to_dict()
         self.age = self._age(age)
         self.base |= self.stock.held | self.limits.locks | self.age
         tested = data.X[self.stock.rows]
         self.is_weighable = bool(recipe.contents(tested).possible.any())
-        self.cures = allowed_cures(data, recipe, self.stock, self.limits, age)
+        self.cures = CureChoices(data, recipe, self.stock, self.limits, age)
         self._held = [name for name in self.limits.locks if name in self.spans]
         self.stops = self._stops(table, inputs)
         self.uncounted = self._settle_off_sheet(tested, objective) if self.is_weighable else []
-        self._settle_cures()
+        self._settle_cures(objective)
         self.free = list(self.stops)
         self.low = np.array([stops[0] for stops in self.stops.values()])
         self.width = np.array([stops[-1] for stops in self.stops.values()]) - self.low
@@ -84,7 +83,8 @@ class Region:
     def anchors(self) -> np.ndarray:
         """The tested recipes as points: those of these materials, or all if they are few."""
         mine = self.stock.rows if self.data.mix[self.stock.rows].nunique() > 5 else slice(None)
-        tested = self.data.X[self.free][mine].fillna({n: self.base[n] for n in self.free})
+        usual = {name: self.base[name] for name in self.free if name not in self.cures.names}
+        tested = self.data.X[self.free][mine].fillna(usual)
         return np.unique(self.points(tested).clip(0, 1), axis=0)
 
     def points(self, mixes: pd.DataFrame) -> np.ndarray:
@@ -124,11 +124,12 @@ class Region:
         """Each kind of fault, under the sentence for a search in which every mix has it."""
         within = " within these limits" if self.limits.ranges or self.limits.levels else ""
         faults = {}
-        if self.cures is not None and self.cures.empty:
+        if self.cures.names and self.cures.table.empty:
             faults[f"No cure{within} was tested, or lies between two that were."] = np.ones(
                 len(mixes)
             )
-        faults["No mix meets all these limits at once."] = self.limits.misfit(mixes, self.spans)
+        misfit = self.limits.misfit(mixes.drop(columns=self.cures.names), self.spans)
+        faults["No mix meets all these limits at once."] = misfit
         if self.is_weighable:
             cause = "an amount is blank, or would have to be less than nothing"
             faults[f"No mix{within} can be weighed out: {cause}."] = 1.0 - contents.possible
@@ -182,7 +183,7 @@ class Region:
 
     def _settle_off_sheet(self, tested: pd.DataFrame, objective: str) -> list[str]:
         """Make inputs that the sheet does not deliver follow it. Give those that must be held."""
-        names = [name for name in self.stops if name not in self._cure_names]
+        names = [name for name in self.stops if name not in self.cures.names]
         whole = self.data.X.fillna(self.base)
         idle = off_sheet.without_effect(self.recipe, self.links, whole, names)
         sources = [
@@ -207,28 +208,24 @@ class Region:
         self.stops = {name: stops for name, stops in self.stops.items() if name not in dropped}
         return held
 
-    @property
-    def _cure_names(self) -> list[str]:
-        return [] if self.cures is None else list(self.cures)
-
-    def _settle_cures(self) -> None:
+    def _settle_cures(self, objective: str) -> None:
         """Let the temperature and the time take only those values that some cure has."""
-        if self.cures is None or self.cures.empty:
+        cures = self.cures
+        if cures.table.empty:
             return
-        if any(name in self._held and name not in self.limits.locks for name in self.cures):
-            self.cures = self._nearest_cures({n: [self.base[n]] for n in self.cures})
-        for name, values in self.cures.items():
+        is_unread = any(n in self._held and n not in self.limits.locks for n in cures.names)
+        is_unpriced = objective == "cost" and self.recipe.curing.has_oven and len(cures.table) > 1
+        if is_unread or is_unpriced:
+            cures.hold(self.base)
+        if is_unpriced:
+            self.uncounted += cures.names
+        for name, values in cures.table.items():
             self.base[name] = float(values.min())
             self.stops.pop(name, None)
-            if values.nunique() > 1:
-                self.stops[name] = np.unique(values.dropna())
-
-    def _nearest_cures(self, columns: Mapping[str, Any]) -> pd.DataFrame:
-        assert self.cures is not None
-        spans = [self.spans[name] for name in self.cures]
-        asked = np.column_stack([columns[name] for name in self.cures]) / spans
-        offered = self.cures.fillna(self.cures.min()).to_numpy() / spans
-        return self.cures.iloc[cdist(np.nan_to_num(asked), np.nan_to_num(offered)).argmin(axis=1)]
+            if len(values.unique()) > 1:
+                # A blank, which marks a room, is reached from below the tested values.
+                below = self.data.X[name].min() - 0.2 * self.spans[name]
+                self.stops[name] = np.unique(values.fillna(below))
 
     def _molarities(self, columns: Mapping[str, Any]) -> dict[str, np.ndarray]:
         """A mix with no NaOH gets no credit for a molarity, and one with some has a real one."""
@@ -255,7 +252,7 @@ class Region:
         Returns the matrix that takes a mix's offset from the centre to its correction. Free inputs
         make up for locked ones, so the centre is that of the mixes which meet the locks.
         """
-        fixed = {*self.stock.held, *self.links.dependent, *self._cure_names}
+        fixed = {*self.stock.held, *self.links.dependent, *self.cures.names}
         locked = [name for name in dict.fromkeys(self._held) if name not in fixed]
         names, count = self.free + locked, len(self.free)
         tested = self.data.X[names][self.stock.rows].dropna().drop_duplicates().to_numpy(float)
@@ -293,8 +290,8 @@ class Region:
             name: nearest_stops(self.stops[name], free[name]) if name in free else [value] * count
             for name, value in self.base.items()
         }
-        if self.cures is not None and len(self.cures):
-            columns |= {n: cure.to_numpy() for n, cure in self._nearest_cures(columns).items()}
+        if len(self.cures.table):
+            columns |= {name: cure.to_numpy() for name, cure in self.cures.nearest(columns).items()}
         frame = pd.DataFrame(columns | self._molarities(columns))
         frame.attrs = self.data.X.attrs
         return self.links.apply(frame)

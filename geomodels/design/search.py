@@ -5,7 +5,6 @@ import pandas as pd
 from scipy.optimize import differential_evolution
 
 from geomodels.chemistry.footprint import co2, cost
-from geomodels.design.cures import is_in_room
 from geomodels.design.promise import Predictor
 from geomodels.design.region import Region
 
@@ -49,7 +48,7 @@ class Search:
     def improve_room_and_ovens(self, objective: str, target: float) -> None:
         """Give each its own start: whichever leads early would otherwise crowd out the other."""
         mixes, outcomes = self._all()
-        in_room = is_in_room(self.region.recipe, mixes)
+        in_room = self.region.recipe.curing.read(mixes).in_room
         if in_room.all() or not in_room.any():
             return self.improve(objective, target)
         for rows in (in_room, ~in_room):

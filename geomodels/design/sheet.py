@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry import statements
-from geomodels.chemistry.cure import Cure, is_unheated
 from geomodels.chemistry.materials import ASSUMED, PROPERTIES, material_label
 from geomodels.chemistry.quantities import QUANTITIES
 from geomodels.chemistry.recipe import Recipe
@@ -126,21 +125,16 @@ class Sheet:
         ]
 
     def _curing(self) -> list[str]:
-        known = self.batch.known
-        keys = ("curing_temp", "curing_time", "rest_time", "age")
-        celsius, hours, rest, age = (known.get(key, np.nan) for key in keys)
-        if is_unheated(celsius, hours):
-            steps = [f"Cure at room temperature, {Cure.as_tabled(celsius, hours)}."]
-        elif np.isnan(celsius):
-            steps = [
-                "Cure as the tested mixes were cured"
-                + (f", for {hours:g} h." if hours > 0 else ".")
-            ]
-        elif np.isnan(hours):
-            steps = [f"Cure at {celsius:g} °C, for as long as the tested mixes were."]
+        cure, known = self.batch.cure, self.batch.known
+        hours, age = (known.get(key, np.nan) for key in ("curing_time", "age"))
+        has_own_time = self.recipe.curing.time is not None and hours > 0
+        duration = f" for {hours:g} h" if has_own_time else ""
+        if cure is None:
+            steps = [f"Cure{duration} as the tested mixes were cured."]
+        elif cure.is_heated:
+            steps = [f"Cure: {cure}, then as the tested mixes were kept."]
         else:
-            oven = Cure.as_tabled(celsius, hours, rest)
-            steps = [f"Cure: {oven}, then as the tested mixes were kept."]
+            steps = [f"Cure{duration} at room temperature, {cure}."]
         if np.isnan(age):
             return [*steps, "Test at the same age as the tested mixes: the table does not give it."]
         return [*steps, f"Test at {age:g} day{'' if age == 1 else 's'}."]

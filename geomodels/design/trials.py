@@ -45,7 +45,7 @@ def suggest_trials(
     mixes = region.mixes(region.sample(around, CANDIDATES, rng)).drop_duplicates()
     mixes = mixes[region.faults(mixes, region.recipe.contents(mixes), REACH) == 0]
     trials = mixes.iloc[choose_trials(predictor, data.X, mixes, strength, count)]
-    oven = [name for name in region.free if region.columns[name].family == "curing"]
+    oven = [name for name in region.free if name in region.cures.names]
     if one_oven and oven and len(trials):
         shared = (
             region.limits.ranges | region.limits.levels | trials[oven].iloc[0].dropna().to_dict()

@@ -36,8 +36,9 @@ def show_footprint(data: Dataset, mix: pd.DataFrame, strength: float) -> None:
             label = plain(f"CO₂{footprint.without(left_out)}, kg/m³")
             _metric(label, co2.counted[0], np.nan if left_out else portland.co2)
             if not cost.unpriced:
-                label = plain(f"Cost{footprint.without(contents.unweighed)}") + f", {currency}/m³"
-                _metric(label, cost.total[0], np.nan if contents.unweighed else portland.cost)
+                lacking = footprint.left_out_of_cost(contents)
+                label = plain(f"Cost{footprint.without(lacking)}") + f", {currency}/m³"
+                _metric(label, cost.total[0], np.nan if lacking else portland.cost)
         price = "" if np.isnan(portland.cost) else f" and costs {portland.cost:,.0f} {currency}/m³"
         st.caption(
             f"A tested Portland concrete of {portland.strength:.0f} MPa at {portland.age:g} days "

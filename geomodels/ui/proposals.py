@@ -102,7 +102,7 @@ def _card(me: Session, data: Dataset, found: Design, row: int, name: str) -> Non
     nearest = space_of(data).support.nearest(mix, 2)[0]
     figures = {
         plain(f"kg/m³ CO₂{without(found.left_out)}"): outcome.counted_co2,
-        plain(f"{materials_of(me).currency}/m³{without(found.unweighed)}"): outcome.cost,
+        plain(f"{materials_of(me).currency}/m³{without(found.left_out_of_cost)}"): outcome.cost,
     }
     with st.container(border=True, height="stretch", gap="xsmall"):
         st.markdown(f"##### {name}")

@@ -9,8 +9,10 @@ import pytest
 
 import geomodels as gm
 from geomodels.chemistry.materials import Materials
+from geomodels.design.batch import Size
 from geomodels.design.cures import no_oven
 from geomodels.design.optimiser import design
+from geomodels.design.sheet import Sheet
 from geomodels.design.trials import suggest_trials
 from tests.design.surfaces import ASH, MOLARITY, NAOH, OVEN, PRICES, SILICATE, SLAG, Surface
 
@@ -145,3 +147,54 @@ def test_the_least_cost_names_each_missing_price():
     with pytest.raises(gm.InputError, match=r"Missing: Slag\.$"):
         gm.design_mix(*lab("three-cures"), 40, objective="cost", materials=some)
     assert design(*lab("three-cures"), 40, materials=some).outcomes.cost.isna().all()
+
+
+def cured(columns, *cures):
+    """A lab whose mixes take turns at these cures; each ends with the MPa that it adds."""
+    table = surface_table().drop(columns=OVEN)
+    chosen = pd.DataFrame(list(cures) * 40, columns=[*columns, "gain"]).head(len(table))
+    room = Surface(4).strength(table.assign(**{OVEN: 25.0}))
+    table = table.drop(columns="Strength (MPa)").join(chosen[columns])
+    return fitted(table.assign(**{"28-day strength (MPa)": room + chosen["gain"]}))
+
+
+def curing_on_sheet(model, data, strength, **options):
+    mix = gm.design_mix(model, data, strength, **options).head(1)
+    return Sheet.of(data.recipe(), mix, Size()).sections["Curing"][0]
+
+
+@pytest.mark.parametrize("rest", ["Rest before heating (h)", "Rest period (h)"])
+def test_a_rest_goes_with_the_oven_that_had_it(rest):
+    model, data = cured([CELSIUS, HOURS, rest], (25, 0, 0, 0), (60, 24, 2, 12), (60, 24, 24, 20))
+    mixes = design(model, data, 45).mixes
+    assert set(mixes[[CELSIUS, HOURS, rest]].itertuples(index=False)) <= {
+        (25, 0, 0),
+        (60, 24, 2),
+        (60, 24, 24),
+    }
+
+
+@pytest.mark.parametrize("room", [(np.nan, 0), ("-", "-"), (0, 0), (25, np.nan)])
+def test_however_a_table_writes_its_room_no_oven_finds_it_as_written(room):
+    model, data = cured([CELSIUS, HOURS], (*room, 0), (60, 24, 15), (80, 24, 20))
+    for limits in (no_oven(data), {CELSIUS: 25}):
+        mix = gm.design_mix(model, data, 25, limits=limits).head(1)
+        assert np.allclose(mix[[CELSIUS, HOURS]], data.X[[CELSIUS, HOURS]].head(1), equal_nan=True)
+        assert "25 °C, with no oven" in curing_on_sheet(model, data, 25, limits=limits)
+
+
+def test_an_oven_with_only_a_time_is_offered_and_paid_for():
+    model, data = cured(["Oven time (h)"], (0, 0), (24, 15), (48, 20))
+    assert "60 °C for 24 h" in curing_on_sheet(model, data, 35, limits={"curing_time": 24})
+    assert "Curing temperature: 60 °C" in data.recipe().assumptions
+    assert design(model, data, 0).mixes["Oven time (h)"].max() > 24
+
+
+def test_a_time_in_the_room_is_a_choice_and_is_on_the_sheet():
+    model, data = cured([CELSIUS, HOURS], (25, 72, 0), (25, 672, 14))
+    assert curing_on_sheet(model, data, 40).startswith("Cure for 672 h at room temperature")
+
+
+def test_the_least_cost_does_not_help_itself_to_the_oven():
+    found = design(*lab("three-cures"), 30, objective="cost", materials=PRICES)
+    assert len(cures(found.mixes)) == 1 and "Curing temperature" in found.notes[0]
