@@ -1,8 +1,10 @@
 """Buttons act on what is on screen, though Enter was never pressed."""
 
+import contextlib
 import csv
 import io
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -66,6 +68,58 @@ def test_a_sheet_a_chart_and_a_link_wait_for_the_value_just_typed(page):
     expect(chart).to_have_count(0)
     visit(page, "Predict")
     expect(page.get_by_role("spinbutton", name=MOLARITY)).to_have_value("9")
+
+
+@contextlib.contextmanager
+def unanswered(server):
+    """As on a slow network: no answer comes until the block ends."""
+    process = psutil.Process(server.process.pid)
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()
+
+
+def test_no_click_is_lost_or_doubled_while_the_server_is_slow(server, page):
+    files = []
+    page.on("download", lambda download: files.append(download.suggested_filename))
+    page.get_by_role("tab", name="Batch sheet").click()
+    expect(button(page, "Page")).to_be_visible()
+    with unanswered(server):
+        page.get_by_role("spinbutton", name="How many").fill("9")
+        button(page, "Workbook").dblclick()
+        for title in ("Papers", "Learn"):
+            page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        button(page, "Page").click()
+    page.wait_for_url("**/learn*")
+    settle(page)
+    assert files == ["batch sheet.xlsx", "batch sheet.html"]
+
+
+@pytest.mark.parametrize("in_dialog", [False, True])
+def test_print_takes_the_number_just_typed(server, new_page, in_dialog):
+    page = new_page(f"{server.url}/design" if in_dialog else server.url)
+    page.evaluate(
+        """document.addEventListener("load", ({ target: { contentWindow: sheet } }) => {
+          if (sheet) sheet.print = () => (window.printed = sheet.document.body.innerText);
+        }, true)"""
+    )
+    page.get_by_role("button" if in_dialog else "tab", name="Batch sheet").first.click()
+    expect(control := page.frame_locator("iframe").get_by_text("Print", exact=True)).to_be_visible()
+    page.get_by_role("spinbutton", name="How many").fill(count := str(44 + in_dialog))
+    control.click()
+    assert f"{count} cubes" in page.wait_for_function("window.printed").json_value()
+
+
+def test_compare_does_not_start_with_folds_out_of_range_in_its_popover(server, new_page):
+    page = new_page(f"{server.url}/compare")
+    button(page, "Settings").click()
+    (folds := page.get_by_role("spinbutton", name="Folds")).fill("99")
+    button(page, "Compare models").click()
+    settle(page)
+    expect(folds).to_have_attribute("aria-invalid", "true")
+    assert not page.get_by_text("5 folds of").count()
 
 
 def test_train_takes_a_size_just_typed_and_no_number_that_is_out_of_range(server, new_page):
