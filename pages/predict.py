@@ -15,7 +15,7 @@ with st.container():
     model = me.model()
 
 mix, strength = show_mixer(me, model)
-prediction.show_trust(model)
+prediction.show_trust(model, me.model_name)
 pins.show_actions(me, model)
 pins.show_pins(me, model)
 widgets.tabs(

@@ -9,8 +9,8 @@ from geomodels.models.folds import UNITS
 from geomodels.ui import widgets
 
 
-def show_trust(model: StrengthRegressor) -> None:
-    """How far the model missed on mixes that it never saw."""
+def show_trust(model: StrengthRegressor, name: str) -> None:
+    """How far the model missed on mixes that it never saw, and its name, which the header cuts."""
     key = "Solid curves are close to tested mixes; dotted ones are guesses."
     if model.data_.mix.nunique() < 2:
         st.warning("One mix is too few to measure this model's error. Treat it as a guess.")
@@ -21,7 +21,7 @@ def show_trust(model: StrengthRegressor) -> None:
     st.caption(
         f"{key} On held-out {UNITS[validation.by]} this model misses by "
         f"**{validation.metrics['rmse']:.1f} MPa** (RMSE); predicting the mean misses by "
-        f"{validation.baseline_metrics['rmse']:.1f} MPa."
+        f"{validation.baseline_metrics['rmse']:.1f} MPa. Model: {widgets.plain(name)}."
     )
     widgets.warn_if_useless(validation)
 

@@ -71,7 +71,7 @@ def _show_items(me: session.Session, items: list[Item], when_empty: str) -> None
                 args=(me, item, f"name/{key}"),
                 label_visibility="collapsed",
                 disabled=item in live,
-                width=300,
+                width=560,
             )
             st.caption(plain(" · ".join(filter(None, about))), width="stretch")
             _show_download(me, item, name)

@@ -3,6 +3,8 @@ import io
 
 from playwright.sync_api import expect
 
+from geomodels.ui.gate import HOST
+from geomodels.workspace.store import Item, Store
 from tests.browser.driver import Server, choose, drag, redrawn, settle, strength, type_value, visit
 
 LIMESTONE, MOLARITY = "Limestone powder, fraction", "NaOH molarity, mol/L"
@@ -119,3 +121,17 @@ def test_a_paper_figure_opens_in_one_click_and_exports(page):
     rows = list(csv.reader(io.StringIO(saved["CSV"].decode("utf-8-sig"))))
     assert rows[0] == ["Series", "Sand/binder", "Compressive strength at 28 days, MPa"]
     assert {row[0].split()[0] for row in rows[1:]} == {"0", "0.5", "0.75", "1", "1.25", "1.5"}
+
+
+def test_long_like_names_are_shown_whole(browser, new_page, tmp_path):
+    name = "GA-SVR at 7 days, population 500, generations 900, patience 800 (stopped early)"
+    for key in ("older", "newer"):
+        Store(tmp_path).put(Item(HOST, "model", key, "mortar", name), None)
+    with Server(tmp_path) as server:
+        page = new_page(server.url)
+        expect(page.get_by_text("Model: StrengthModel (automatic).")).to_be_visible()
+        page.get_by_role("combobox", name="Model").click()
+        option = page.get_by_role("option").get_by_text(f"{name} (2)")
+        assert option.evaluate(
+            "o => o.scrollWidth <= o.clientWidth && o.scrollHeight <= o.clientHeight"
+        )
