@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.charts.forecast import later_against_early
+from geomodels.design.results import MAX_MPA
 from geomodels.errors import InputError
 from geomodels.evaluation import forecast as forecasts
 from geomodels.evaluation.forecast import Estimate, Forecast
@@ -65,7 +66,6 @@ def ask_results(
 def _ask_result(me: session.Session, age: float, saved: float | None) -> float | None:
     return st.number_input(
         f"{age:g}-day strength, MPa",
-        min_value=0.0,
         value=None,  # Streamlit would put any other back into an emptied field
         step=0.5,
         format="%g",
@@ -92,6 +92,11 @@ def show_forecast(me: session.Session, results: dict[float, float], target: floa
     if not results:
         st.info("Tick the ages at which you tested this mix, and type its results.")
         return
+    # Not left to the field's own limits: it would go on with the number before.
+    for age, strength in results.items():
+        if not 0 <= strength <= MAX_MPA:
+            widgets.show_error(f"The {age:g}-day strength must be from 0 to {MAX_MPA:g} MPa.")
+            return
     try:
         line = Forecast.by_line(me.data, list(results), target)
     except InputError as error:

@@ -41,7 +41,9 @@ def forecast():
     from geomodels.ui import forecast, session
 
     me = session.current()
-    st.session_state["used"] = forecast.ask_results(me, forecastable(me.data))
+    st.session_state["used"] = used = forecast.ask_results(me, forecastable(me.data))
+    if st.session_state.get("drawn"):
+        forecast.show_forecast(me, *used)
 
 
 def pins():
@@ -82,6 +84,16 @@ def test_a_forecast_uses_only_what_was_typed_and_keeps_it(desk):
     assert app.pills[0].set_value([7]).run().session_state["used"] == ({}, 14)
     app.pills[0].set_value([3]).run()
     assert opened(forecast).session_state["used"] == ({3: 10.25}, 14)
+
+
+@pytest.mark.parametrize("typed", [-4.0, 1500.0])
+def test_an_impossible_result_gives_no_forecast_not_even_the_one_before(desk, typed):
+    app = opened(forecast)
+    app.number_input[0].set_value(15.0).run()
+    app.session_state["drawn"] = True
+    app.number_input[0].set_value(typed).run()
+    assert "strength must be from 0 to 300 MPa" in app.error[0].value
+    assert not app.metric
 
 
 def test_pins_and_nearest_mixes_say_the_age_and_pins_keep_distinct_names(desk):
