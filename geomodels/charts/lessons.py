@@ -92,7 +92,7 @@ def breeding(
 def split_parity(measured: np.ndarray, predicted: np.ndarray, stage: np.ndarray) -> go.Figure:
     """Predicted against measured, marked by the part that each mix played."""
     top = 1.15 * measured.max()
-    figure = theme.figure("Measured, MPa", "Predicted, MPa", HEIGHT, **LARGE)
+    figure = theme.figure("Measured at 28 days, MPa", "Predicted at 28 days, MPa", HEIGHT, **LARGE)
     figure.update_layout(xaxis_range=[0, top], yaxis_range=[0, top])
     guide = {"color": theme.GREY, "dash": "dot"}
     figure.add_shape(type="line", x0=0, y0=0, x1=top, y1=top, line=guide, layer="below")
@@ -107,7 +107,7 @@ def split_parity(measured: np.ndarray, predicted: np.ndarray, stage: np.ndarray)
 def luck(scores: Sequence[float], printed: float) -> go.Figure:
     """Every draw's score so far, the latest marked, against the paper's."""
     draws = np.arange(1, len(scores) + 1)
-    figure = theme.figure("Draw", "Validation RMSE, MPa", HEIGHT, **LARGE)
+    figure = theme.figure("Draw", "Validation RMSE at 28 days, MPa", HEIGHT, **LARGE)
     ends = [0, max(10, 1.04 * len(scores))]
     figure.update_layout(xaxis_range=ends, yaxis_range=[0, 1.1 * max(10, *scores)])
     line = {"color": theme.GREEN, "dash": "dash", "width": 3}

@@ -44,11 +44,11 @@ def bars(ours: Mapping[str, np.ndarray], printed: Sequence[float], label: str) -
 
 
 def per_mix(
-    mix: pd.Series, measured: pd.Series, predicted: np.ndarray, stage: np.ndarray
+    mix: pd.Series, measured: pd.Series, predicted: np.ndarray, stage: np.ndarray, age: float
 ) -> go.Figure:
     """Each mix's measured strength, and its prediction marked by the part that the mix played."""
     names = np.array([theme.text(name) for name in mix])
-    figure = theme.figure("Mix", "Strength, MPa", height=400)
+    figure = theme.figure("Mix", f"{age:g}-day strength, MPa", height=400)
     figure.add_bar(
         x=names, y=measured.to_numpy(), name="Measured", marker_color=theme.faded(COLOUR, 0.45)
     )

@@ -134,7 +134,7 @@ def _per_mix(found: Reruns) -> None:
     k, split = list(MODELS).index(name), min(split, len(found))
     table = MODELS[name].table(example("mortar"))
     predicted, stage = found.predicted[split - 1, k], found.stage[split - 1, k]
-    chart(charts.per_mix(table.mix, table.y, predicted, stage), "paper-mixes")
+    chart(charts.per_mix(table.mix, table.y, predicted, stage, MODELS[name].age), "paper-mixes")
     st.caption(
         f"Split {split} of {len(found)}. Like the paper's figures this shows all 26 mixes, of "
         "which 16 were fitted. Only the five diamonds say how a new mix would fare."
