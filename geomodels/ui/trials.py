@@ -86,7 +86,11 @@ def _enter_results(
     band = f"{model.data_.say_age('90% band')}, MPa"
     differing = sorted(trials, key=lambda name: trials[name].nunique() == 1)
     strength = st.column_config.NumberColumn(
-        "Measured, MPa", help="Type each result here", min_value=0.0, max_value=MAX_MPA, step=0.01
+        model.data_.say_age("Measured, MPa"),
+        help="Type each result here",
+        min_value=0.0,
+        max_value=MAX_MPA,
+        step=0.01,
     )
     filled = st.data_editor(
         form.assign(**{band: bands})[[form.columns[0], MEASURED, band, *differing]],
