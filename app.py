@@ -3,7 +3,9 @@
 import streamlit as st
 
 from geomodels.paths import ASSETS
-from geomodels.ui import classroom, server, shell
+from geomodels.ui import classroom
+from geomodels.ui.common import shell
+from geomodels.ui.server import lifespan
 
 PAGES = {
     "": [
@@ -50,8 +52,8 @@ def main() -> None:
 
 app = st.App(
     main,
-    lifespan=server.lifespan,
-    routes=server.routes(),
-    middleware=server.middleware(),
+    lifespan=lifespan.lifespan,
+    routes=lifespan.routes(),
+    middleware=lifespan.middleware(),
     on_script_error=shell.on_error,
 )

@@ -18,8 +18,8 @@ import psutil
 
 from benchmarks.light_client import LightClient
 from benchmarks.report import Row, show
-from geomodels.workspace.classroom import Tokens
-from geomodels.workspace.store import Store
+from geomodels.workspace.database import Store
+from geomodels.workspace.join_tokens import Tokens
 from tests.browser.driver import Server
 
 PAGES = ["data", "curves", "design", "forecast", "compare", "papers", "learn", "saved"]

@@ -26,7 +26,7 @@ def plain_seconds(data, folds):
     """Scaled up from a sample of epochs. Tracing is left out, which favours plain Keras."""
     import keras
 
-    from geomodels.models.cnn.network import build
+    from geomodels.models.cnn.keras_model import build
 
     settings, paces = gm.CNN(preset="paper").settings(), []
     for rows, _ in dataset_splits(data, folds)[:SAMPLED_FOLDS]:

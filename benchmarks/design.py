@@ -7,8 +7,8 @@ from joblib import Parallel, delayed
 
 import geomodels as gm
 from benchmarks.report import Row, seconds, show
-from geomodels.design.promise import Predictor
-from geomodels.design.trials import choose_trials
+from geomodels.design.next_trials import choose_trials
+from geomodels.design.search.predictor import Predictor
 from tests.design.surfaces import Surface, carbon
 from tests.shared import benchmark_table
 

@@ -13,7 +13,7 @@ import atheris
 
 with atheris.instrument_imports(include=["geomodels"]):
     from geomodels.errors import InputError
-    from geomodels.models.files import from_bytes
+    from geomodels.models.model_file import from_bytes
 
 from tests.models.mutations import mutated
 

@@ -14,15 +14,15 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["geomodels"]):
-    from geomodels.datasets import summary
-    from geomodels.datasets.reader import read_candidates, read_mixes
+    from geomodels.datasets import statistics
+    from geomodels.datasets.reader.api import read_candidates, read_mixes
     from geomodels.datasets.upload import Upload
     from geomodels.errors import InputError
-    from geomodels.storage import pack
+    from geomodels.serialization import pack
 
-from tests.chemistry.test_recognition import HEADERS
-from tests.datasets import books
-from tests.datasets.test_layouts import LAYOUTS, PLAIN, rows_of
+from tests.columns.test_recognise import HEADERS
+from tests.datasets.reader import books
+from tests.datasets.reader.test_layouts import LAYOUTS, PLAIN, rows_of
 
 TEXTS = [text for text, _ in LAYOUTS.values()]
 CELLS = [
@@ -90,7 +90,12 @@ def check(raw: bytes, everything: bool) -> None:
     assert data.X.columns.is_unique and list(data.untested) == list(data.X)
     assert not np.isinf(data.X.select_dtypes("number")).any(axis=None)
     if everything:
-        pack(data), summary.statistics(data), summary.outliers(data), Upload.of_dataset(data).read()
+        (
+            pack(data),
+            statistics.statistics(data),
+            statistics.outliers(data),
+            Upload.of_dataset(data).read(),
+        )
 
 
 if __name__ == "__main__":

@@ -25,9 +25,9 @@ from benchmarks.report import Row, fresh, seconds, show
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.encoding import Encoder
 from geomodels.models.folds import dataset_splits
-from geomodels.models.gasvr.settings import Settings
+from geomodels.models.gasvr.settings import GASVRSettings
 from geomodels.models.gasvr.solver import compiled
-from geomodels.models.gasvr.training import train
+from geomodels.models.gasvr.tasks import train
 from geomodels.progress import finish
 from tests.shared import SHARED, benchmark_table
 
@@ -61,9 +61,9 @@ def race(name: str, data: Dataset, population: int, generations: int, least: int
     X, splits = Encoder.fit(data.X).transform(data.X), dataset_splits(data)
     pipeline = make_pipeline(StandardScaler(), SVR())
     ranges = {
-        "svr__C": Settings.c_bounds,
-        "svr__epsilon": Settings.epsilon_bounds,
-        "svr__gamma": sorted(0.5 / sigma**2 for sigma in Settings.sigma_bounds),
+        "svr__C": GASVRSettings.c_bounds,
+        "svr__epsilon": GASVRSettings.epsilon_bounds,
+        "svr__gamma": sorted(0.5 / sigma**2 for sigma in GASVRSettings.sigma_bounds),
     }
     random.seed(0)
     np.random.seed(0)

@@ -14,7 +14,7 @@ import psutil
 import geomodels as gm
 from benchmarks.report import Row, seconds, show
 from geomodels.exports import xlsx_bytes
-from tests.datasets import books
+from tests.datasets.reader import books
 
 SMALL = [["Fly ash", "NaOH (M)", "CS"], [400, 8, 30], [380, 10, 33]]
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 import geomodels as gm
 from benchmarks.report import Row, seconds, show
-from geomodels.chemistry.links import Links
+from geomodels.chemistry.dependent_columns.links import Links
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.comparison import compare
 from geomodels.evaluation.contributions import contributions

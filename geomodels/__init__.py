@@ -17,9 +17,9 @@ _HOMES = {
     "cross_validate": "models.validation",
     "design_mix": "design.optimiser",
     "example": "datasets.examples",
-    "load": "models.files",
-    "read_mixes": "datasets.reader",
-    "save": "models.files",
+    "load": "models.model_file",
+    "read_mixes": "datasets.reader.api",
+    "save": "models.model_file",
 }
 __all__ = list(_HOMES)
 

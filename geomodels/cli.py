@@ -11,12 +11,12 @@ import time
 import webbrowser
 from pathlib import Path
 
-from geomodels import __version__, settings
+from geomodels import __version__, server_settings
 from geomodels.errors import InputError
 from geomodels.paths import ROOT
-from geomodels.ui.accounts import own_account
-from geomodels.workspace.classroom import Tokens, link, network_addresses
+from geomodels.ui.server.accounts import own_account
 from geomodels.workspace.home import make_private
+from geomodels.workspace.join_tokens import Tokens, link, network_addresses
 
 FIRST_PORT = 8501
 
@@ -31,7 +31,7 @@ def main() -> None:
     address = "0.0.0.0" if options.classroom else "127.0.0.1"
     try:
         port = _free_port(address, options.port)
-        make_private(settings.current().home)
+        make_private(server_settings.current().home)
         if options.scheduler:
             from geomodels.evaluation.cluster import check
 
@@ -39,7 +39,9 @@ def main() -> None:
         url = _announce_classroom(port) if options.classroom else _announce(port)
     except (InputError, OSError) as error:
         sys.exit(f"geomodels: {error}")
-    print(f"Saved work is in {settings.current().home}. Ctrl-C stops the server.", flush=True)
+    print(
+        f"Saved work is in {server_settings.current().home}. Ctrl-C stops the server.", flush=True
+    )
     if not options.no_browser:
         threading.Thread(target=_open_browser, args=(url, port), daemon=True).start()
     sys.argv = [
@@ -82,7 +84,7 @@ def _announce_classroom(port: int) -> str:
     """Print both links, and give one for the browser that works only for this account."""
     import segno
 
-    tokens = Tokens.load(settings.current().home)
+    tokens = Tokens.load(server_settings.current().home)
     links = [link(address, port, tokens.student) for address in network_addresses()]
     segno.make(links[0]).terminal(compact=True)
     for join in links:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 
 @storable("update")

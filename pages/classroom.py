@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from geomodels.ui import classroom, session, widgets
+from geomodels.ui import classroom
+from geomodels.ui.common import session, widgets
 
 widgets.heading("Classroom", "Let the class in, and give everyone the same start.")
 if classroom.is_lecturer():

@@ -1,7 +1,7 @@
 """Train the convolutional network, and repeat its paper's study."""
 
-from geomodels.ui import widgets
 from geomodels.ui.cnn import studies, train
+from geomodels.ui.common import widgets
 
 widgets.heading("CNN", "Train a convolutional neural network and watch it converge.")
 widgets.tabs(

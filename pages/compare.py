@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from geomodels.ui import comparison, session, widgets
+from geomodels.ui import compare
+from geomodels.ui.common import session, widgets
 
 me = session.current()
 widgets.heading("Compare", "Which model should I trust, and how far?")
 with st.container():
-    comparison.show_controls(me)
-comparison.show_run()
+    compare.show_controls(me)
+compare.show_run()

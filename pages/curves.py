@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from geomodels.design.space import space_of
-from geomodels.ui import curves, session, widgets
+from geomodels.design.slider_space import space_of
+from geomodels.ui import curves
+from geomodels.ui.common import session, widgets
 
 me = session.current()
 widgets.heading("Curves", "How does strength respond to one input, at several levels of another?")

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from geomodels.ui import session, widgets
-from geomodels.ui.design_request import ask
-from geomodels.ui.materials import show_materials, stated_data
-from geomodels.ui.proposals import show_proposals
-from geomodels.ui.trials import show_candidates, show_trials
+from geomodels.ui.common import session, widgets
+from geomodels.ui.common.material_forms import show_materials, stated_data
+from geomodels.ui.design.proposals import show_proposals
+from geomodels.ui.design.request import ask
+from geomodels.ui.design.trials import show_candidates, show_trials
 
 me = session.current()
 widgets.heading("Design", "Which mix reaches my strength with the least CO₂, and what do I weigh?")

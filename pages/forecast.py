@@ -3,7 +3,8 @@
 import streamlit as st
 
 from geomodels.evaluation.forecast import forecastable
-from geomodels.ui import forecast, session, widgets
+from geomodels.ui import forecast
+from geomodels.ui.common import session, widgets
 
 me = session.current()
 widgets.heading("28-day forecast", "How strong will this mix become, given its early tests?")

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from geomodels.ui import gasvr, session, widgets
+from geomodels.ui.common import session, widgets
+from geomodels.ui.gasvr import train
 
 widgets.heading("GA-SVR", "Tune a support vector regression by evolution, and watch it converge.")
 with st.container():
-    gasvr.show_controls(session.current())
-gasvr.show_runs()
+    train.show_controls(session.current())
+train.show_runs()

@@ -1,6 +1,7 @@
 """What have I saved?"""
 
-from geomodels.ui import saved, session, widgets
+from geomodels.ui import saved
+from geomodels.ui.common import session, widgets
 
 me = session.current()
 widgets.heading("Saved work", "Everything is saved as you go. Rename, download or delete it here.")

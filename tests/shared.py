@@ -5,9 +5,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from geomodels.chemistry.columns import annotate, describe, find
+from geomodels.columns.schema import annotate, describe, find
 from geomodels.datasets.dataset import Dataset
 
+INPUTS = Path(__file__).parent / "inputs"  # small made-up spreadsheets, which are committed
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 TABLES = [
     "mortar",

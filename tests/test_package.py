@@ -24,7 +24,9 @@ def test_the_public_names_load_neither_tensorflow_nor_streamlit():
 
 
 def test_the_web_process_never_loads_keras():
-    modules = [f"geomodels.ui.{path.stem}" for path in (ROOT / "geomodels/ui").glob("[a-z]*.py")]
+    paths = (ROOT / "geomodels/ui").rglob("[a-z]*.py")
+    modules = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in paths]
+    assert "geomodels.ui.cnn.train" in modules
     assert not loaded_by(f"import app, {', '.join(modules)}") & {"tensorflow", "keras"}
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import geomodels as gm
-from geomodels.storage import FORMAT
-from geomodels.workspace.desk import Desk
-from geomodels.workspace.runs import Runs
-from geomodels.workspace.store import Store
+from geomodels.serialization import FORMAT
+from geomodels.workspace.database import Store
+from geomodels.workspace.jobs.runs import Runs
+from geomodels.workspace.user_work import Desk
 from tests.browser.driver import ROOT
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 
 from geomodels.charts import theme
 from geomodels.datasets.dataset import Dataset
+from geomodels.evaluation.bootstrap_scores import RANKED, Score
 from geomodels.evaluation.comparison import Comparison
+from geomodels.evaluation.comparison_tables import rank_label
 from geomodels.evaluation.findings import HELD_OUT
-from geomodels.evaluation.record import rank_label
-from geomodels.evaluation.scores import RANKED, Score
 
 MAX_BARS = 15
 RADAR_SHOWN = 5

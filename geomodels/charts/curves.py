@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from geomodels.charts import theme
 from geomodels.design.curves import Curve
-from geomodels.design.space import MixSpace
+from geomodels.design.slider_space import MixSpace
 
 
 def curves_figure(

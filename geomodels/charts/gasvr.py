@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from geomodels.charts import theme
 from geomodels.datasets.dataset import Dataset
-from geomodels.models.gasvr.settings import Settings
+from geomodels.models.gasvr.settings import GASVRSettings
 
 GENES = ("Penalty C, MPa", "Tube half-width ε, MPa", "Kernel width σ")
 COLOUR = theme.model_colour("GA-SVR")
@@ -35,7 +35,7 @@ def convergence(histories: Mapping[int, pd.DataFrame], shown: int, data: Dataset
     return figure
 
 
-def gene_space(settings: Settings, x: int, y: int, height: int = 360) -> go.Figure:
+def gene_space(settings: GASVRSettings, x: int, y: int, height: int = 360) -> go.Figure:
     """Empty axes that span the ranges of two genes, given by their positions in `GENES`."""
     axes = {}
     for name, gene in (("xaxis", x), ("yaxis", y)):
@@ -48,7 +48,7 @@ def gene_space(settings: Settings, x: int, y: int, height: int = 360) -> go.Figu
 
 
 def population(
-    frames: Mapping[int, np.ndarray], generation: int, settings: Settings, x: int, y: int
+    frames: Mapping[int, np.ndarray], generation: int, settings: GASVRSettings, x: int, y: int
 ) -> go.Figure:
     """One generation coloured by fitness, over the trail of those before it."""
     now, first = frames[generation], frames[min(frames)][:, -1]

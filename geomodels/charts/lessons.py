@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from geomodels.charts import theme
 from geomodels.charts.gasvr import COLOUR, gene_space
-from geomodels.models.gasvr.settings import Settings
+from geomodels.models.gasvr.settings import GASVRSettings
 from geomodels.models.gasvr.splits import STAGES
 
 HEIGHT = 460
@@ -49,7 +49,7 @@ def tube(
 
 
 def breeding(
-    settings: Settings, landscape: Sequence[np.ndarray], before: np.ndarray, after: np.ndarray
+    settings: GASVRSettings, landscape: Sequence[np.ndarray], before: np.ndarray, after: np.ndarray
 ) -> go.Figure:
     """Chromosomes on the map of fitness, with an arrow for each that has moved from ``before``."""
     C, sigma, fitness = landscape

@@ -7,7 +7,7 @@ from plotly.offline import get_plotlyjs
 
 from geomodels.charts import comparison, validation
 from geomodels.datasets.dataset import Dataset
-from geomodels.evaluation import findings, record
+from geomodels.evaluation import comparison_tables, findings
 from geomodels.evaluation.comparison import Comparison
 from geomodels.paths import ASSETS
 
@@ -26,7 +26,7 @@ def report(found: Comparison, data: Dataset) -> bytes:
         found=found,
         data=data,
         findings=findings,
-        record=record,
+        tables=comparison_tables,
         charts=comparison,
         parity=validation.parity,
         residuals=validation.residuals,

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry.balance import Stated
-from geomodels.chemistry.columns import Columns, find
 from geomodels.chemistry.cure import COLDEST_ROOM_C, ROOM_C, WARMEST_ROOM_C, Cure
-from geomodels.chemistry.regimes import HEATED, read_regimes, regime_column
-from geomodels.chemistry.units import convert
+from geomodels.chemistry.curing_text import HEATED, read_regimes, regime_column
+from geomodels.chemistry.mass_balance import Stated
+from geomodels.columns.schema import Columns, find
+from geomodels.columns.units import convert
 
 ASSUMED_OVEN_C = 60.0
 ASSUMED_OVEN_H = 24.0

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from geomodels.chemistry.quantities import QUANTITIES
+from geomodels.columns.quantities import QUANTITIES
 from geomodels.errors import InputError
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 ASSUMED = "Assumption"
 EDITED = "Your value"

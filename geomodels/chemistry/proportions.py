@@ -3,15 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry.balance import (
-    AMOUNTS,
-    Stated,
-    balance,
-    numbers,
-    per_cubic_metre,
-)
-from geomodels.chemistry.columns import describe
-from geomodels.chemistry.quantities import ACTIVATOR_SIGNS
+from geomodels.chemistry.mass_balance import AMOUNTS, Stated, balance, numbers, per_cubic_metre
+from geomodels.columns.quantities import ACTIVATOR_SIGNS
+from geomodels.columns.schema import describe
 
 DERIVED = (
     "naoh_solids",

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry import statements
-from geomodels.chemistry.activator import naoh_density
-from geomodels.chemistry.balance import (
+from geomodels.chemistry import stated_constants
+from geomodels.chemistry.cure_columns import CureColumns, Cures
+from geomodels.chemistry.dependent_columns.links import Links
+from geomodels.chemistry.mass_balance import (
     AMOUNTS,
     BINDERS,
     SHARE_UNITS,
@@ -20,11 +21,10 @@ from geomodels.chemistry.balance import (
     per_cubic_metre,
     restates_a_mass,
 )
-from geomodels.chemistry.columns import Column, describe, find
-from geomodels.chemistry.cure_columns import CureColumns, Cures
-from geomodels.chemistry.links import Links
 from geomodels.chemistry.materials import Materials
-from geomodels.chemistry.quantities import ACTIVATOR_SIGNS, QUANTITIES
+from geomodels.chemistry.naoh_solution import naoh_density
+from geomodels.columns.quantities import ACTIVATOR_SIGNS, QUANTITIES
+from geomodels.columns.schema import Column, describe, find
 
 ASSUMED_MOLARITY = 10.0
 PLAUSIBLE_VOLUME = (0.8, 1.25)
@@ -114,7 +114,7 @@ class Recipe:
         self._pass_over_empty_amounts()
         self.given = {column.quantity for column in self.columns.values()}
         self.stated = {k: v for k, v in (stated or {}).items() if k not in self.given}
-        statements.check(self.stated)
+        stated_constants.check(self.stated)
         self.assumed: dict[str, float | str] = {}
         self.remarks: list[str] = []
         self.as_written, self.is_partial = per_cubic_metre(self.columns), False
@@ -130,7 +130,7 @@ class Recipe:
     @property
     def assumptions(self) -> list[str]:
         """In words, everything assumed."""
-        return [statements.sentence(*item) for item in self.assumed.items()] + self.remarks
+        return [stated_constants.sentence(*item) for item in self.assumed.items()] + self.remarks
 
     @property
     def open_keys(self) -> list[str]:
@@ -147,7 +147,7 @@ class Recipe:
             settled.add("rest_time")
         if "rest_of_binder" not in self.assumed and not self.missing:
             settled.add("rest_of_binder")
-        every = (*statements.NUMBERS, *statements.WORDS)
+        every = (*stated_constants.NUMBERS, *stated_constants.WORDS)
         return [key for key in every if key not in settled or key in self.stated]
 
     def contents(self, mixes: pd.DataFrame) -> Contents:

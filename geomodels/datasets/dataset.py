@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry.columns import Columns, describe, find
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.schema import Columns, describe, find
 from geomodels.errors import InputError
-from geomodels.storage import pack, storable
+from geomodels.serialization import pack, storable
 
 
 @storable("dataset")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from geomodels.datasets import literature
 from geomodels.datasets.dataset import Dataset
-from geomodels.datasets.reader import read_mixes
+from geomodels.datasets.reader.api import read_mixes
 from geomodels.errors import InputError
 from geomodels.paths import DATA
 

@@ -11,13 +11,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from geomodels import settings
-from geomodels.chemistry.columns import annotate, describe
-from geomodels.datasets import limits
-from geomodels.datasets.assembly import STRENGTH
+from geomodels import server_settings
+from geomodels.columns.schema import annotate, describe
 from geomodels.datasets.dataset import Dataset
-from geomodels.datasets.mixes import mix_labels
-from geomodels.datasets.table import AGE
+from geomodels.datasets.mix_ids import mix_labels
+from geomodels.datasets.reader import size_limits
+from geomodels.datasets.reader.assemble import STRENGTH
+from geomodels.datasets.reader.tables.table import AGE
 from geomodels.errors import InputError
 
 REPOSITORY = "iterateccvoelker/SLAMD-FIB-Case-Study"
@@ -137,7 +137,7 @@ def _tidy(file: str, content: bytes) -> pd.DataFrame:
 
 def _content(file: str) -> bytes:
     """A file's bytes, from the cache if they are whole there."""
-    cached = settings.current().home / "literature" / file
+    cached = server_settings.current().home / "literature" / file
     with suppress(OSError):
         if _is_genuine(file, content := cached.read_bytes()):
             return content
@@ -152,7 +152,7 @@ def _download(file: str) -> bytes:
     address = os.environ.get("GEOMODELS_LITERATURE_URL", ADDRESS)
     try:
         with urllib.request.urlopen(f"{address}/{file}", timeout=15) as response:
-            content = response.read(limits.MAX_BYTES)
+            content = response.read(size_limits.MAX_BYTES)
     except (OSError, http.client.HTTPException) as error:
         raise InputError(
             "The literature data could not be downloaded; this computer may be offline. Try again "

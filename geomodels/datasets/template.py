@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from geomodels.chemistry.quantities import QUANTITIES
+from geomodels.columns.quantities import QUANTITIES
 from geomodels.datasets.dataset import Dataset
 from geomodels.exports import xlsx_bytes
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geomodels.datasets.choosing import choose_table, named_tables
 from geomodels.datasets.dataset import Dataset
-from geomodels.datasets.fields import CATEGORY, INPUT
-from geomodels.datasets.reading import Choices, Reading, read_table
-from geomodels.datasets.renaming import with_current_headers
-from geomodels.datasets.sources import load, load_content
-from geomodels.datasets.table import Table
+from geomodels.datasets.reader.files.load import load, load_content
+from geomodels.datasets.reader.pipeline import Choices, Reading, read_table
+from geomodels.datasets.reader.stored_choices import with_current_headers
+from geomodels.datasets.reader.tables.choose import choose_table, named_tables
+from geomodels.datasets.reader.tables.table import Table
+from geomodels.datasets.reader.values.column_roles import CATEGORY, INPUT
 from geomodels.datasets.template import as_table
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 
 @storable("upload")

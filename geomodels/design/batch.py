@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry.activator import naoh_density
 from geomodels.chemistry.cure import Cure
+from geomodels.chemistry.naoh_solution import naoh_density
 from geomodels.chemistry.recipe import Ingredient, Recipe
 from geomodels.errors import InputError
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geomodels.design.space import space_of
+from geomodels.design.slider_space import space_of
 from geomodels.models.base import StrengthRegressor
 
 SLIDER_POINTS = 700  # for all sliders together, so that a wide table is as quick as a narrow one

@@ -14,13 +14,13 @@ from geomodels.chemistry import footprint
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Recipe
 from geomodels.datasets.dataset import Dataset
-from geomodels.design.cures import with_true_temperatures
-from geomodels.design.limits import design_age, nearest_age
-from geomodels.design.promise import BAND_LEVEL, Predictor
-from geomodels.design.region import Region
-from geomodels.design.search import GENERATIONS, Search, distinct, front, ranked
-from geomodels.design.space import space_of
-from geomodels.design.stock import most_tested
+from geomodels.design.search.cure_choices import with_true_temperatures
+from geomodels.design.search.evolution import GENERATIONS, MixSearch, distinct, front, ranked
+from geomodels.design.search.feasible_region import Region
+from geomodels.design.search.held_materials import most_tested
+from geomodels.design.search.predictor import BAND_LEVEL, Predictor
+from geomodels.design.search.user_limits import design_age, nearest_age
+from geomodels.design.slider_space import space_of
 from geomodels.errors import InputError
 
 OBJECTIVES = {"co2": "CO₂", "cost": "cost", "strength": "strength"}
@@ -183,7 +183,7 @@ def design(
     predictor, region, age = prepare(model, data, age, limits, like, materials, objective)
     target = float(strength + margin)
     objective, notes = _attainable(region, objective)
-    search = Search(region, predictor, objective, probability, random_state)
+    search = MixSearch(region, predictor, objective, probability, random_state)
     search.improve("strength", target, GENERATIONS // (1 if objective == "strength" else 4))
     if objective != "strength":
         search.improve_room_and_ovens(objective, target)

@@ -8,12 +8,12 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry import statements
+from geomodels.chemistry import stated_constants
 from geomodels.chemistry.materials import ASSUMED, PROPERTIES, material_label
-from geomodels.chemistry.quantities import QUANTITIES
 from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.quantities import QUANTITIES
+from geomodels.datasets.add_results import results_form
 from geomodels.design.batch import Batch, Size, kilograms, weigh
-from geomodels.design.results import results_form
 from geomodels.exports import xlsx_bytes
 from geomodels.paths import ASSETS
 
@@ -153,7 +153,7 @@ class Sheet:
             for key in (_CHECKS if known.get("alkali") else _CHECKS[:1])
             if key not in self.recipe.given and np.isfinite(known.get(key, np.nan))
         ]
-        stated = [statements.sentence(*item) for item in self.recipe.stated.items()]
+        stated = [stated_constants.sentence(*item) for item in self.recipe.stated.items()]
         if len(inputs) > MAX_INPUTS:
             inputs[MAX_INPUTS:] = [f"and {len(inputs) - MAX_INPUTS} more, in the workbook"]
         groups = {"Inputs": inputs, "Stated for the table": stated, "Worked out": checks}

@@ -19,14 +19,14 @@ from geomodels import __version__
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.evaluation.baselines import BASELINES, MEAN, Baseline
+from geomodels.evaluation.bootstrap_scores import BAND_LEVEL, Score, rank_scores
 from geomodels.evaluation.importance import permutation_importance
-from geomodels.evaluation.scores import BAND_LEVEL, Score, rank_scores
 from geomodels.models.base import StrengthRegressor
-from geomodels.models.files import CNN, GASVR, StrengthModel
 from geomodels.models.folds import UNITS, Split, dataset_splits
+from geomodels.models.model_file import CNN, GASVR, StrengthModel
 from geomodels.models.validation import Validation, fit_folds
 from geomodels.progress import Update
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 OWN: dict[str, Any] = {model.LABEL: model for model in (StrengthModel, GASVR, CNN)}
 MODELS = (MEAN, *BASELINES, *OWN)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry.links import Links
+from geomodels.chemistry.dependent_columns.links import Links
 from geomodels.models.base import StrengthRegressor
 
 MAX_PREDICTIONS = 900

@@ -2,9 +2,9 @@
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.baselines import BASELINES, ENSEMBLE, MEAN
+from geomodels.evaluation.bootstrap_scores import BAND_LEVEL, CONFIDENCE, RESAMPLES, ROUNDING, Score
 from geomodels.evaluation.comparison import Comparison
 from geomodels.evaluation.importance import SHUFFLES
-from geomodels.evaluation.scores import BAND_LEVEL, CONFIDENCE, RESAMPLES, ROUNDING, Score
 from geomodels.models.folds import UNITS
 
 HELD_OUT = {"row": "Single results", "mix": "Whole mixes", "study": "Whole studies"}

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
-from geomodels.chemistry.columns import Column, annotate
+from geomodels.columns.schema import Column, annotate
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.base import conformal_quantile
 from geomodels.models.gasvr.estimator import GASVR
-from geomodels.models.gasvr.training import OUTER_FOLDS, train
-from geomodels.models.support import Support
+from geomodels.models.gasvr.tasks import OUTER_FOLDS, train
+from geomodels.models.tested_region import Support
 from geomodels.models.validation import Validation, cross_validate
 from geomodels.progress import Update
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 LINE = "Straight line"
 LEAST_MIXES = 6

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry.links import Links
+from geomodels.chemistry.dependent_columns.links import Links
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.base import StrengthRegressor
 from geomodels.models.folds import Split

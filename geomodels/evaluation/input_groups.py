@@ -7,9 +7,9 @@ import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from geomodels.chemistry.columns import Column, annotate
 from geomodels.chemistry.proportions import derive
-from geomodels.chemistry.quantities import QUANTITIES
+from geomodels.columns.quantities import QUANTITIES
+from geomodels.columns.schema import Column, annotate
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.encoding import Encoder
 

@@ -22,7 +22,7 @@ from geomodels.models.encoding import Encoder
 from geomodels.models.folds import dataset_splits
 from geomodels.models.validation import Validation
 from geomodels.progress import Update, duration
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 PAPER_FOLDS = tuple(range(2, 31))
 PAPER_EPOCHS = (500, 2000, 5000)

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
-from geomodels.chemistry.columns import annotate, describe, find
+from geomodels.columns.schema import annotate, describe, find
 from geomodels.datasets.dataset import Dataset, recipe_ids
 from geomodels.errors import InputError
 from geomodels.models.validation import Validation, cross_validate

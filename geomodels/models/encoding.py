@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from geomodels.chemistry.columns import describe, find
-from geomodels.storage import storable
+from geomodels.columns.schema import describe, find
+from geomodels.serialization import storable
 
 MAX_LEVELS = 20
 

@@ -11,7 +11,7 @@ from sklearn.base import clone
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.folds import Split, dataset_splits
 from geomodels.models.metrics import score
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 
 @storable("validation")

@@ -6,7 +6,7 @@ import pandas as pd
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.forecast import early_tests, strengths_by_age
-from geomodels.models.gasvr.machine import Genes
+from geomodels.models.gasvr.svr import Genes
 
 CITATION = "Al-Sodani et al., *Materials* 14(11), 3049 (2021)"
 MEASURES = {"r": "R", "rmse": "RMSE, MPa", "mae": "MAE, MPa"}

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from sklearn.svm import SVR
 
-from geomodels.chemistry.columns import find
+from geomodels.columns.schema import find
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.examples import example
 from geomodels.models.gasvr.fitness import Fitness
 from geomodels.models.gasvr.genetics import Brood, GeneticAlgorithm
 from geomodels.models.gasvr.kernels import Kernel
-from geomodels.models.gasvr.machine import Genes
 from geomodels.models.gasvr.settings import resolve
 from geomodels.models.gasvr.splits import cv_splits, draw_stages, stage_metrics
+from geomodels.models.gasvr.svr import Genes
 from geomodels.papers.al_sodani import MODELS
 from geomodels.papers.reruns import VALIDATION, with_genes
 

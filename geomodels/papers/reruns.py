@@ -8,14 +8,14 @@ import pandas as pd
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.examples import example
-from geomodels.models.gasvr.machine import Genes, Trainer
-from geomodels.models.gasvr.search import Search
 from geomodels.models.gasvr.settings import PRESETS, resolve
 from geomodels.models.gasvr.splits import STAGES
+from geomodels.models.gasvr.svr import Genes, Trainer
+from geomodels.models.gasvr.tuning import Search
 from geomodels.models.metrics import score
 from geomodels.papers.al_sodani import MEASURES, MODELS
 from geomodels.progress import Update
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 METHODS = ("Our search", "Printed settings", "Straight line", "Mean")
 PERCENTILES = (5, 50, 95)

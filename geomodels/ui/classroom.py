@@ -3,12 +3,12 @@
 import segno
 import streamlit as st
 
-from geomodels.ui import session
-from geomodels.ui.gate import HOST
-from geomodels.ui.server import server
-from geomodels.ui.widgets import callback, plain
+from geomodels.ui.common import session
+from geomodels.ui.common.widgets import callback, plain
+from geomodels.ui.server.access import HOST
+from geomodels.ui.server.lifespan import server
 from geomodels.workspace import handout
-from geomodels.workspace.classroom import Tokens, link, network_addresses
+from geomodels.workspace.join_tokens import Tokens, link, network_addresses
 
 
 def is_lecturer() -> bool:

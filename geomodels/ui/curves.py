@@ -7,16 +7,16 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.charts.curves import curves_figure, surface_figure
-from geomodels.chemistry.columns import find
+from geomodels.columns.schema import find
 from geomodels.design.curves import response_curves, response_surface
-from geomodels.design.space import MixSpace, space_of
+from geomodels.design.slider_space import MixSpace, space_of
 from geomodels.errors import InputError
 from geomodels.models.base import StrengthRegressor
-from geomodels.papers.views import VIEWS
-from geomodels.ui import session
-from geomodels.ui.chart import chart
-from geomodels.ui.menus import column_labels
-from geomodels.ui.mixer import show_held
+from geomodels.papers.figure_presets import VIEWS
+from geomodels.ui.common import session
+from geomodels.ui.common.chart import chart
+from geomodels.ui.common.menus import column_labels
+from geomodels.ui.common.sliders import show_held
 
 MAX_CURVES = 10
 TABS = "curves-view"

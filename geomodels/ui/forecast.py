@@ -6,13 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.charts.forecast import later_against_early
-from geomodels.design.results import MAX_MPA
+from geomodels.datasets.add_results import MAX_MPA
 from geomodels.errors import InputError
 from geomodels.evaluation import forecast as forecasts
 from geomodels.evaluation.forecast import Estimate, Forecast
-from geomodels.ui import runs, session, widgets
-from geomodels.ui.chart import chart
-from geomodels.ui.gasvr import WARM_UP
+from geomodels.models.gasvr.tasks import WARM_UP
+from geomodels.ui.common import run_panel, session, widgets
+from geomodels.ui.common.chart import chart
 
 _ENTRY = "forecast"
 
@@ -104,11 +104,11 @@ def show_forecast(me: session.Session, results: dict[float, float], target: floa
         return
     ages = " and ".join(f"{age:g}" for age in results)
     kind, task = f"forecast/{target:g}/{ages}", forecasts.fit_forecast
-    if not runs.of(kind):
+    if not run_panel.of(kind):
         title = f"Tuning GA-SVR: day {ages} to day {target:g}"
-        runs.start(kind, title, task, data=me.data, early=line.early, target=target)
+        run_panel.start(kind, title, task, data=me.data, early=line.early, target=target)
     place = st.container()
-    run = runs.show(kind, task, lambda run: None, preload=WARM_UP)
+    run = run_panel.show(kind, task, lambda run: None, preload=WARM_UP)
     with place:
         _draw(run.result if run and run.result and not run.live else line, results)
 

@@ -9,11 +9,11 @@ import streamlit as st
 
 from geomodels.datasets.template import as_table
 from geomodels.exports import csv_bytes
-from geomodels.models import files
-from geomodels.ui import session, widgets
-from geomodels.ui.widgets import plain
-from geomodels.workspace.runs import DEFAULT_MODEL
-from geomodels.workspace.store import Item
+from geomodels.models import model_file
+from geomodels.ui.common import session, widgets
+from geomodels.ui.common.widgets import plain
+from geomodels.workspace.database import Item
+from geomodels.workspace.jobs.runs import DEFAULT_MODEL
 
 PAGE_LENGTH = 20
 
@@ -31,7 +31,7 @@ def show_models(me: session.Session) -> None:
         st.markdown(f"**{plain(me.model_name)}** · the active model", width="stretch")
         if (model := me.model_if_ready()) is not None and model.validation_ is not None:
             name = f"{me.data.name} {model.data_.say_age(model.LABEL)}.geomodel"
-            widgets.download("Download", partial(files.to_bytes, model), name)
+            widgets.download("Download", partial(model_file.to_bytes, model), name)
     _show_items(me, me.desk.items(kind="model"), "Models that you train or open are listed here.")
     key = f"model-file/{st.session_state.get('model-files', 0)}"
     st.file_uploader(
@@ -97,7 +97,7 @@ def _name(me: session.Session, item: Item) -> str:
 
 def _show_download(me: session.Session, item: Item, name: str) -> None:
     def model() -> bytes:
-        return files.to_bytes(me.desk.saved_model(item.id))
+        return model_file.to_bytes(me.desk.saved_model(item.id))
 
     def table() -> bytes:
         return csv_bytes(as_table(me.desk.dataset(item.id)))
@@ -118,7 +118,7 @@ def _open_model(key: str) -> None:
         return
     st.session_state["model-files"] = st.session_state.get("model-files", 0) + 1
     me = session.current()
-    model = files.from_bytes(upload.getvalue(), upload.name)
+    model = model_file.from_bytes(upload.getvalue(), upload.name)
     name = PureWindowsPath(upload.name).stem
     me.use_dataset(me.desk.add_dataset(replace(model.data_, name=model.data_.name or name)))
     if model.data_.say_age("") not in name:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from geomodels.errors import InputError
-from geomodels.workspace.desk import Desk
-from geomodels.workspace.store import Item
+from geomodels.workspace.database import Item
+from geomodels.workspace.user_work import Desk
 
 _HANDOUT = Item("class", "handout", "current")
 

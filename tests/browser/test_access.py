@@ -16,8 +16,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from geomodels.ui.belongings import FRAMED_SECONDS
-from geomodels.workspace.classroom import Tokens
+from geomodels.ui.server.belongings import FRAMED_SECONDS
+from geomodels.workspace.join_tokens import Tokens
 from tests.browser.driver import ROOT, Server, strength
 
 TABLE = {

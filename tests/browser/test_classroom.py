@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from geomodels.workspace.classroom import Tokens
+from geomodels.workspace.join_tokens import Tokens
 from tests.browser.driver import Server, choose, settle, strength, visit
 
 

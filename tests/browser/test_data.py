@@ -1,11 +1,9 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Server, free_port, settle
+from tests.shared import INPUTS
 
-INPUTS = Path(__file__).parents[1] / "datasets" / "inputs"
 TWO_STRENGTHS = "Fly ash\tNaOH (M)\tCube strength\tCylinder strength\n" + "".join(
     f"{400 - 10 * n}\t{8 + n % 4}\t{30 + n}\t{20 + n}\n" for n in range(8)
 )

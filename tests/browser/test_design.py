@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 import geomodels as gm
 from geomodels.chemistry.recipe import Recipe
+from geomodels.datasets.add_results import MEASURED
 from geomodels.design.batch import Size
-from geomodels.design.results import MEASURED
 from geomodels.design.sheet import Sheet
 from tests.browser.driver import choose, settle
 from tests.design.surfaces import Surface

@@ -10,16 +10,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import (
-    ROOT,
-    Server,
-    drag,
-    redrawn,
-    settle,
-    strength,
-    upload,
-    visit,
-)
+from tests.browser.driver import ROOT, Server, drag, redrawn, settle, strength, upload, visit
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]

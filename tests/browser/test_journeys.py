@@ -5,7 +5,7 @@ import re
 import openpyxl
 from playwright.sync_api import expect
 
-from geomodels.workspace.classroom import Tokens
+from geomodels.workspace.join_tokens import Tokens
 from tests.browser.driver import ROOT, Server, choose, settle, strength, upload, visit
 from tests.design.surfaces import Surface
 

@@ -3,8 +3,8 @@ import io
 
 from playwright.sync_api import expect
 
-from geomodels.ui.gate import HOST
-from geomodels.workspace.store import Item, Store
+from geomodels.ui.server.access import HOST
+from geomodels.workspace.database import Item, Store
 from tests.browser.driver import Server, choose, drag, redrawn, settle, strength, type_value, visit
 
 LIMESTONE, MOLARITY = "Limestone powder, fraction", "NaOH molarity, mol/L"

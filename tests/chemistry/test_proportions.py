@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from geomodels.chemistry.activator import naoh_density, naoh_fraction, naoh_molarity
+from geomodels.chemistry.naoh_solution import naoh_density, naoh_fraction, naoh_molarity
 from geomodels.chemistry.proportions import derive
 
 WORKED = {

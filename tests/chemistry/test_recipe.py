@@ -6,9 +6,9 @@ from geomodels.chemistry.footprint import HEAT_CURING, co2, cost
 from geomodels.chemistry.materials import ASSUMED, DEFAULTS, Materials
 from geomodels.chemistry.proportions import derive
 from geomodels.chemistry.recipe import Recipe
-from geomodels.design.portland import similar_portland
+from geomodels.design.portland_reference import similar_portland
 from geomodels.errors import InputError
-from geomodels.storage import pack, unpack
+from geomodels.serialization import pack, unpack
 
 VOLKER = {
     "Fly ash (kg/m3)": 408,

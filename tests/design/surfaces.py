@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from geomodels.chemistry.columns import annotate, describe
 from geomodels.chemistry.cure import WARMEST_ROOM_C
 from geomodels.chemistry.footprint import co2
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.schema import annotate, describe
 from geomodels.datasets.dataset import Dataset
 
 ASH, SLAG = "Fly ash (kg/m3)", "GGBS (kg/m3)"

@@ -1,18 +1,18 @@
 import io
-from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
 
 import geomodels as gm
-from geomodels.chemistry.activator import naoh_density, naoh_molarity
 from geomodels.chemistry.materials import Materials
+from geomodels.chemistry.naoh_solution import naoh_density, naoh_molarity
 from geomodels.chemistry.recipe import Recipe
+from geomodels.datasets.add_results import MEASURED, add_results, read_results
 from geomodels.design.batch import Size, usual_mould, weigh
-from geomodels.design.results import MEASURED, add_results, read_results
 from geomodels.design.sheet import Sheet
 from tests.design.surfaces import GRAVEL, SAND, Surface
+from tests.shared import INPUTS
 
 MORTAR = gm.example("mortar")
 LITRES = Size(litres=10, waste=0)
@@ -128,7 +128,7 @@ def test_a_table_of_one_age_or_none_says_when_to_test():
 
 
 def test_an_oven_for_no_time_has_no_sheet():
-    data = gm.read_mixes(Path(__file__).parent / "inputs/three-cures.csv")
+    data = gm.read_mixes(INPUTS / "three-cures.csv")
     with pytest.raises(gm.InputError, match="62 °C for 0 h is no cure"):
         curing(data, **{"Curing temperature (°C)": 62.0, "Curing time (h)": 0.0})
 

@@ -5,7 +5,7 @@ import pytest
 import geomodels as gm
 from geomodels.charts.curves import curves_figure
 from geomodels.design.curves import response_curves, response_surface, slider_curves
-from geomodels.design.space import space_of
+from geomodels.design.slider_space import space_of
 from geomodels.models.base import StrengthRegressor
 
 X, M, AGE = "limestone_fraction", "naoh_molarity", "age_days"

@@ -6,11 +6,11 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 import geomodels as gm
-from geomodels.chemistry.columns import annotate, describe
 from geomodels.chemistry.recipe import Recipe
-from geomodels.design.cures import no_oven
+from geomodels.columns.schema import annotate, describe
 from geomodels.design.optimiser import design
-from geomodels.models.support import Support
+from geomodels.design.search.cure_choices import no_oven
+from geomodels.models.tested_region import Support
 from tests.design.surfaces import ASH, MOLARITY, NAOH, OVEN, PRICES, SILICATE, SLAG, Surface, carbon
 from tests.shared import benchmark_table
 

@@ -9,15 +9,15 @@ from sklearn.ensemble import RandomForestRegressor
 
 import geomodels as gm
 from geomodels.charts.report import report
-from geomodels.chemistry.links import Links
-from geomodels.evaluation import findings, record, scores
+from geomodels.chemistry.dependent_columns.links import Links
+from geomodels.evaluation import bootstrap_scores, comparison_tables, findings
 from geomodels.evaluation.baselines import BASELINES, Baseline
+from geomodels.evaluation.bootstrap_scores import Score, rank_scores
 from geomodels.evaluation.comparison import compare
 from geomodels.evaluation.contributions import contributions
-from geomodels.evaluation.scores import Score, rank_scores
 from geomodels.models.validation import Validation
 from geomodels.progress import finish
-from geomodels.storage import pack, unpack
+from geomodels.serialization import pack, unpack
 from tests.models.strength.tables import dataset, lab
 
 LINEAR, RIDGE, TREE = BASELINES[:3]
@@ -27,7 +27,7 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module", autouse=True)
 def fewer_resamples():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(scores, "RESAMPLES", 200)
+        patch.setattr(bootstrap_scores, "RESAMPLES", 200)
         yield
 
 
@@ -84,7 +84,7 @@ def test_a_stopped_comparison_goes_on_where_it_was(updates, found, data):
     assert "leaves out Decision tree and StrengthModel" in findings.verdict(stopped)[1]
     resumed = run(data, list(found.settings), examine="StrengthModel", previous=stopped)
     assert resumed.scores[LINEAR] is stopped.scores[LINEAR]
-    assert record.summary(resumed).equals(record.summary(found))
+    assert comparison_tables.summary(resumed).equals(comparison_tables.summary(found))
 
 
 def test_one_failing_model_leaves_the_others_standing(data):
@@ -186,7 +186,9 @@ def test_contributions_add_up_to_the_prediction(inputs):
 
 
 def test_the_workbook_lets_a_reader_recompute_the_result(found, data):
-    sheets = pd.read_excel(io.BytesIO(record.workbook(found, data)), None, engine="calamine")
+    sheets = pd.read_excel(
+        io.BytesIO(comparison_tables.workbook(found, data)), None, engine="calamine"
+    )
     rows, metrics = sheets["Predictions"], sheets["Metrics"].set_index("Model")
     rmse = np.sqrt(np.mean((rows["StrengthModel, MPa"] - rows["Measured, MPa"]) ** 2))
     assert metrics.loc["StrengthModel", "RMSE, MPa"] == pytest.approx(rmse)
@@ -208,7 +210,9 @@ def test_the_report_is_whole_and_keeps_text_as_text(found, data):
 def test_every_sheet_table_and_figure_of_one_age_says_which():
     week = gm.example("mortar").at_age(7)
     found = run(week, ["Mean", LINEAR], examine=LINEAR)
-    sheets = pd.read_excel(io.BytesIO(record.workbook(found, week)), None, engine="calamine")
+    sheets = pd.read_excel(
+        io.BytesIO(comparison_tables.workbook(found, week)), None, engine="calamine"
+    )
     silent = [name for name, sheet in sheets.items() if "at 7 days" not in sheet.to_csv()]
     assert silent == ["Inputs"]
     body = report(found, week).decode().rpartition("<body>")[2]

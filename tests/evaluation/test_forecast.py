@@ -5,7 +5,7 @@ import pytest
 import geomodels as gm
 from geomodels.evaluation.forecast import LINE, Forecast, early_tests, fit_forecast, forecastable
 from geomodels.progress import finish
-from geomodels.storage import pack, unpack
+from geomodels.serialization import pack, unpack
 
 
 def lab(early, late):

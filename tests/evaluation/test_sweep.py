@@ -10,7 +10,7 @@ from geomodels.evaluation.input_groups import COMBINATIONS, InputGroups
 from geomodels.evaluation.sweep import Plan, estimate_seconds, sweep, train_fold
 from geomodels.models.folds import dataset_splits
 from geomodels.progress import finish
-from geomodels.storage import pack, unpack
+from geomodels.serialization import pack, unpack
 from tests.shared import benchmark_table
 
 PLAN = Plan(gm.CNN(preset="paper"), folds=(2, 3), epochs=(10, 25), repeats=2)

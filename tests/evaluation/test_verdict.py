@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from geomodels.evaluation import findings, scores
+from geomodels.evaluation import bootstrap_scores, findings
 from geomodels.evaluation.comparison import Comparison
 from geomodels.models.validation import Validation
 
@@ -17,13 +17,13 @@ def verdict(**misses):
     scored = {}
     for name, missed in {"Mean": MEAN_MISSES, **misses}.items():
         held_out = Validation(measured, measured - missed, np.full(20, 30.0), MIXES % 5, MIXES)
-        scored[name] = scores.Score.of(held_out, MIXES, seed=0)
+        scored[name] = bootstrap_scores.Score.of(held_out, MIXES, seed=0)
     return findings.verdict(Comparison(5, "mix", 0, dict.fromkeys(scored, ""), {}, scores=scored))
 
 
 @pytest.fixture(autouse=True)
 def fewer_resamples(monkeypatch):
-    monkeypatch.setattr(scores, "RESAMPLES", 100)
+    monkeypatch.setattr(bootstrap_scores, "RESAMPLES", 100)
 
 
 def test_the_mean_is_named_when_it_has_the_lowest_error():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from geomodels.models.gasvr.machine import Genes
+from geomodels.models.gasvr.svr import Genes
 from geomodels.papers import lessons
 
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import geomodels as gm
+from geomodels.evaluation.bootstrap_scores import Score
 from geomodels.evaluation.comparison import Comparison
-from geomodels.evaluation.scores import Score
 from geomodels.models.folds import dataset_splits
 from geomodels.models.validation import Validation
 from geomodels.papers.ramujee import ways_of_scoring

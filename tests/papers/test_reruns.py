@@ -7,7 +7,7 @@ from geomodels.papers.al_sodani import MODELS, correlations
 from geomodels.papers.reruns import rerun
 from geomodels.papers.verdicts import gasvr_findings
 from geomodels.progress import finish
-from geomodels.storage import pack, unpack
+from geomodels.serialization import pack, unpack
 from tests.shared import shared_file
 
 

@@ -6,9 +6,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import geomodels as gm
-from geomodels.ui.gate import HOST
-from geomodels.ui.server import server
-from geomodels.workspace.store import Item
+from geomodels.ui.server.access import HOST
+from geomodels.ui.server.lifespan import server
+from geomodels.workspace.database import Item
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def opened(script):
 
 
 def menus():
-    from geomodels.ui import shell
+    from geomodels.ui.common import shell
 
     shell.show_active()
 
@@ -38,7 +38,8 @@ def forecast():
     import streamlit as st
 
     from geomodels.evaluation.forecast import forecastable
-    from geomodels.ui import forecast, session
+    from geomodels.ui import forecast
+    from geomodels.ui.common import session
 
     me = session.current()
     st.session_state["used"] = used = forecast.ask_results(me, forecastable(me.data))
@@ -47,14 +48,15 @@ def forecast():
 
 
 def pins():
-    from geomodels.design.space import space_of
-    from geomodels.ui import pins, prediction, session
+    from geomodels.design.slider_space import space_of
+    from geomodels.ui.common import session
+    from geomodels.ui.predict import panels, pins
 
     me = session.current()
     mix = space_of(me.model().data_).mix({})
     pins.show_actions(me, me.model())
     pins.show_pins(me, me.model())
-    prediction.show_nearest(me.model(), mix)
+    panels.show_nearest(me.model(), mix)
 
 
 def test_things_that_were_saved_under_one_name_can_each_be_chosen(desk):

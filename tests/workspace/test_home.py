@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from geomodels.errors import InputError
-from geomodels.workspace.classroom import Tokens
+from geomodels.workspace.database import Item, Store
 from geomodels.workspace.home import make_private
-from geomodels.workspace.store import Item, Store
+from geomodels.workspace.join_tokens import Tokens
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit
 
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 Weights = list[np.ndarray]  # in Keras' order: each layer's kernel, then its bias
 ROWS_AT_ONCE = 256  # keeps the convolution's output in the processor's cache

@@ -7,7 +7,7 @@ import pandas as pd
 
 from geomodels.models.cnn.architecture import Architecture, Weights
 from geomodels.models.cnn.scaling import Scaling
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 HEALTH = {
     "sound": "",

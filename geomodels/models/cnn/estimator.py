@@ -15,11 +15,11 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.base import StrengthRegressor
 from geomodels.models.cnn.ensemble import HEALTH, Ensemble
-from geomodels.models.cnn.settings import Settings, resolve
-from geomodels.storage import storable
+from geomodels.models.cnn.settings import CNNSettings, resolve
+from geomodels.serialization import storable
 
 if TYPE_CHECKING:
-    from geomodels.models.cnn.stack import Fit
+    from geomodels.models.cnn.parallel_fits import Fit
 
 MAX_SEED = 2**32 - 1
 
@@ -97,7 +97,7 @@ class CNN(StrengthRegressor):
         self.networks = networks
         self.random_state = random_state
 
-    def settings(self) -> Settings:
+    def settings(self) -> CNNSettings:
         """The checked settings, with the preset's values filled in."""
         given = self.get_params()
         seed = given.pop("random_state")
@@ -108,7 +108,7 @@ class CNN(StrengthRegressor):
     def start(self, data: Dataset) -> "Fit":
         """Untrained networks for ``data``, for a caller that owns the loop. Loads Keras."""
         settings = self.settings()
-        from geomodels.models.cnn.stack import Fit
+        from geomodels.models.cnn.parallel_fits import Fit
 
         return Fit.start(data, settings, check_random_state(self.random_state).randint(2**31))
 
@@ -144,7 +144,7 @@ class CNN(StrengthRegressor):
 
     def _train(self, parts: Sequence[Dataset]) -> list[Ensemble]:
         epochs = self.settings().epochs
-        from geomodels.models.cnn.stack import advance, one_blas_thread
+        from geomodels.models.cnn.parallel_fits import advance, one_blas_thread
 
         with one_blas_thread():
             fits = [self.start(part) for part in parts]

@@ -9,7 +9,7 @@ import numpy as np
 from keras import layers, ops
 
 from geomodels.models.cnn.ensemble import Ensemble
-from geomodels.models.cnn.network import build
+from geomodels.models.cnn.keras_model import build
 from geomodels.models.encoding import Encoder
 
 PRECISION = "float64"  # for scaling, which subtracts large and nearly equal numbers

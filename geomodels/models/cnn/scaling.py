@@ -7,9 +7,9 @@ import pandas as pd
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.models.cnn.settings import Settings
+from geomodels.models.cnn.settings import CNNSettings
 from geomodels.models.encoding import Encoder
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 
 @storable("cnn.scaling")
@@ -27,7 +27,7 @@ class Scaling:
     strength_unit: float
 
     @classmethod
-    def fit(cls, data: Dataset, settings: Settings) -> "Scaling":
+    def fit(cls, data: Dataset, settings: CNNSettings) -> "Scaling":
         encoder = Encoder.fit(data.X)
         x, y = encoder.transform(data.X), data.y.to_numpy(float)
         if not x.size:

@@ -30,7 +30,7 @@ MAX_WEIGHTS = 5_000_000
 
 
 @dataclass(frozen=True)
-class Settings:
+class CNNSettings:
     """Every setting of a `CNN`, with the preset's values filled in."""
 
     epochs: int = 500
@@ -93,11 +93,11 @@ _PAPER = {
 }
 
 
-def resolve(preset: str, given: Mapping[str, Any]) -> Settings:
+def resolve(preset: str, given: Mapping[str, Any]) -> CNNSettings:
     """A preset, overridden by those of ``given`` that are not None."""
     _require_choice("preset", preset, PRESETS)
     chosen = {name: value for name, value in given.items() if value is not None}
-    return replace(Settings(), **(_PAPER | chosen if preset == "paper" else chosen))
+    return replace(CNNSettings(), **(_PAPER | chosen if preset == "paper" else chosen))
 
 
 def _require_count(name: str, value: Any) -> None:

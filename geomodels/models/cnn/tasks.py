@@ -13,12 +13,12 @@ from geomodels.models.cnn.estimator import CNN
 from geomodels.models.folds import dataset_splits
 from geomodels.models.validation import Validation
 from geomodels.progress import Update, duration
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 if TYPE_CHECKING:
-    from geomodels.models.cnn.stack import Fit
+    from geomodels.models.cnn.parallel_fits import Fit
 
-TRAINER = "geomodels.models.cnn.stack"  # what a worker can import ahead of need
+TRAINER = "geomodels.models.cnn.parallel_fits"  # what a worker can import ahead of need
 ROUND_SECONDS = 0.35
 MAX_POINTS = 300
 BAND_FOLDS = 5
@@ -59,7 +59,7 @@ def train(model: CNN, data: Dataset, folds: int = 5, by: str = "mix") -> Iterato
     shown = dataset_splits(data, folds, by)
     extra = dataset_splits(data, min(BAND_FOLDS, data.mix.nunique())) if by == "row" else []
     yield Update(0.0, "Starting TensorFlow")
-    from geomodels.models.cnn.stack import one_blas_thread
+    from geomodels.models.cnn.parallel_fits import one_blas_thread
 
     with one_blas_thread():
         final = model.start(data)
@@ -67,7 +67,7 @@ def train(model: CNN, data: Dataset, folds: int = 5, by: str = "mix") -> Iterato
         points: list[Point] = []
         for epoch, fraction, message in _rounds([final, *fits], settings.epochs):
             readings = [
-                _Reading.of(fit, data.take(rows), settings.loss)
+                _FoldState.of(fit, data.take(rows), settings.loss)
                 for fit, (_, rows) in zip(fits, shown + extra, strict=True)
             ]
             predicted, training, held_out, health = zip(*readings[:folds], strict=True)
@@ -91,7 +91,7 @@ def keras_file(ensemble: Ensemble) -> Iterator[Update]:
     yield Update(1.0, "Ready", np.frombuffer(file_bytes(ensemble), np.uint8))
 
 
-class _Reading(NamedTuple):
+class _FoldState(NamedTuple):
     """How one fold stands."""
 
     predicted: np.ndarray
@@ -100,8 +100,8 @@ class _Reading(NamedTuple):
     health: str
 
     @classmethod
-    def of(cls, fit: "Fit", held_out: Dataset, loss: str) -> "_Reading":
-        from geomodels.models.cnn.network import mean_loss
+    def of(cls, fit: "Fit", held_out: Dataset, loss: str) -> "_FoldState":
+        from geomodels.models.cnn.keras_model import mean_loss
 
         ensemble = fit.ensemble()
         output = ensemble.output(held_out.X)
@@ -115,7 +115,7 @@ class _Reading(NamedTuple):
 
 def _rounds(fits: Sequence["Fit"], epochs: int) -> Iterator[tuple[int, float, str]]:
     """Advance in rounds short enough to watch; give the epoch, the share done and a message."""
-    from geomodels.models.cnn.stack import advance
+    from geomodels.models.cnn.parallel_fits import advance
 
     trainings = [training for fit in fits for training in fit.trainings]
     may_stop = any(training.stops_early for training in trainings)

@@ -9,10 +9,10 @@ import pandas as pd
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.base import StrengthRegressor
-from geomodels.models.gasvr.search import Search
-from geomodels.models.gasvr.settings import Bounds, Settings, resolve
+from geomodels.models.gasvr.settings import Bounds, GASVRSettings, resolve
 from geomodels.models.gasvr.splits import names_rows, stage_metrics
-from geomodels.storage import storable
+from geomodels.models.gasvr.tuning import Search
+from geomodels.serialization import storable
 
 
 @storable("gasvr")
@@ -145,14 +145,14 @@ class GASVR(StrengthRegressor):
         self.max_rows = max_rows
         self.n_jobs = n_jobs
 
-    def settings(self) -> Settings:
+    def settings(self) -> GASVRSettings:
         """Every setting with the value that it takes, checked."""
         return resolve(**self.get_params(deep=False))
 
     def for_parts(self) -> Self:
         """An unfitted copy for part of the table, where listed splits would name other rows."""
         params = self.get_params(deep=False)
-        return type(self)(**params | ({"cv": Settings.cv} if names_rows(self.cv) else {}))
+        return type(self)(**params | ({"cv": GASVRSettings.cv} if names_rows(self.cv) else {}))
 
     def fit_each(self, parts: Sequence[Dataset]) -> list[Self]:
         return [self.for_parts().fit_dataset(part) for part in parts]
@@ -177,7 +177,7 @@ class GASVR(StrengthRegressor):
     def __stored__(self) -> dict[str, Any]:
         """A splitter is code and listed splits are spent, so a model file holds neither."""
         is_plain = self.cv is None or isinstance(self.cv, Integral)
-        return {**vars(self), "cv": self.cv if is_plain else Settings.cv}
+        return {**vars(self), "cv": self.cv if is_plain else GASVRSettings.cv}
 
     def _fit(self) -> None:
         self.fit_search(Search(self.data_, self.settings()).run())

@@ -9,9 +9,9 @@ from joblib import cpu_count
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.folds import Split
-from geomodels.models.gasvr.machine import Genes, Trainer
-from geomodels.models.gasvr.settings import Settings
+from geomodels.models.gasvr.settings import GASVRSettings
 from geomodels.models.gasvr.solver import compiled, solve
+from geomodels.models.gasvr.svr import Genes, Trainer
 
 MAX_CELLS = 75_000_000  # distances kept, at four bytes each
 TOLERANCE = 0.004  # of the strengths' standard deviation: too little to reorder candidates
@@ -26,7 +26,7 @@ ROWS_WORTH_THREADS = 200
 class Fold:
     """One split, scaled by its own training rows, with the distances that all candidates share."""
 
-    def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
+    def __init__(self, data: Dataset, split: Split, settings: GASVRSettings) -> None:
         train, test = split
         y = data.y.to_numpy(float)
         trainer = Trainer(data.X.iloc[train], y[train], settings.kernel_function, settings.scaling)
@@ -68,7 +68,7 @@ class Fitness:
         Each candidate's RMSE in every fold; infinite for one that was dropped.
     """
 
-    def __init__(self, data: Dataset, splits: list[Split], settings: Settings) -> None:
+    def __init__(self, data: Dataset, splits: list[Split], settings: GASVRSettings) -> None:
         if sum(len(train) * (len(train) + len(test)) for train, test in splits) > MAX_CELLS:
             raise InputError(
                 f"{len(splits)} folds of {len(splits[0][0]):,} rows need too much memory. "

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geomodels.models.gasvr.settings import Settings
+from geomodels.models.gasvr.settings import GASVRSettings
 
 BLEND_REACH = 0.5  # how far beyond its parents a blended child may land, in their distance
 CREEP_STEP = 0.05  # the median size of a nudge, as a share of the gene's range
@@ -32,7 +32,7 @@ class GeneticAlgorithm:
         How the children of the latest `ask` came about.
     """
 
-    def __init__(self, settings: Settings, rng: np.random.Generator) -> None:
+    def __init__(self, settings: GASVRSettings, rng: np.random.Generator) -> None:
         self.settings, self.rng = settings, rng
         self.fitness = np.empty(0)
         self.brood: Brood | None = None

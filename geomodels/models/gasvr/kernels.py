@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 KERNELS = {
     "gaussian": "Gaussian, exp(−d²/2σ²)",

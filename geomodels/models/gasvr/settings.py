@@ -10,14 +10,14 @@ import numpy as np
 
 from geomodels.errors import InputError
 from geomodels.models.gasvr.kernels import KERNELS, Kernel
-from geomodels.models.gasvr.machine import SCALINGS
 from geomodels.models.gasvr.solver import MAX_ROWS
+from geomodels.models.gasvr.svr import SCALINGS
 
 Bounds = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Settings:
+class GASVRSettings:
     """Every setting with its value. `GASVR` describes them."""
 
     population: int = 50
@@ -58,9 +58,9 @@ class Settings:
 
 
 PRESETS = {
-    "default": Settings(),
+    "default": GASVRSettings(),
     # The paper's bounds for ε and σ exclude its own optima, so they are widened to hold them.
-    "paper": Settings(
+    "paper": GASVRSettings(
         cv=None,
         split=(0.6, 0.2, 0.2),
         kernel="exponential",
@@ -110,7 +110,7 @@ LIMITS: dict[str, Bounds] = {
 GENE_LIMITS = (1e-6, 1e6)
 
 
-def resolve(preset: str | None = None, **given: Any) -> Settings:
+def resolve(preset: str | None = None, **given: Any) -> GASVRSettings:
     """The preset's settings, overridden by each one that is not None, and checked."""
     preset = "default" if preset is None else preset
     _check_choice("preset", preset, PRESETS)

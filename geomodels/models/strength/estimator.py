@@ -17,9 +17,9 @@ from geomodels.errors import InputError
 from geomodels.models.base import StrengthRegressor
 from geomodels.models.folds import group_splits
 from geomodels.models.strength.band import LEVELS, multipliers
-from geomodels.models.strength.process import Process
+from geomodels.models.strength.gaussian_process import Process
 from geomodels.models.validation import Validation
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 FOLDS = 5
 # Held-out mixes times their results. Past this, another fold barely moves the band.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry.columns import describe, find
 from geomodels.chemistry.proportions import derive
-from geomodels.chemistry.units import convert, same_kind
+from geomodels.columns.schema import describe, find
+from geomodels.columns.units import convert, same_kind
 from geomodels.models.encoding import Encoder
-from geomodels.storage import storable
+from geomodels.serialization import storable
 
 # Silicate/NaOH is left out: it has no value without NaOH, and the silica modulus says the same.
 PROPORTIONS = (

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import Bounds
 
-# Centres of logarithms, in the order of `Kernel`'s attributes, and their spreads.
+# Centres of logarithms, in the order of `RecipeKernel`'s attributes, and their spreads.
 NOISE = ([-3.0, -3.0], 1.5)
 VARIANCE = ([0.0, -2.3, -0.5, 0.0, -1.5], 1.5)
 AGEING = ([-0.7, -0.7, -0.7, -0.7, -0.5], 1.0)
@@ -33,7 +33,7 @@ class Prior:
         self.bounds = Bounds(-(REACH + 2) / self._step, REACH / self._step)
 
     def logs(self, moves: np.ndarray) -> np.ndarray:
-        """The argument of `Kernel.from_logs`."""
+        """The argument of `RecipeKernel.from_logs`."""
         own, shared = np.split(moves * self._step, [-self._shared])
         return self._centre + own + np.r_[np.zeros(self._first), shared.repeat(self._features)]
 

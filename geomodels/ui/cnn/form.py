@@ -11,8 +11,8 @@ from geomodels.errors import InputError
 from geomodels.models.cnn.estimator import CNN, MAX_SEED
 from geomodels.models.cnn.settings import LIMITS, LOSSES, resolve
 from geomodels.models.encoding import Encoder
-from geomodels.ui.chart import chart
-from geomodels.ui.widgets import show_error
+from geomodels.ui.common.chart import chart
+from geomodels.ui.common.widgets import show_error
 
 MAX_FOLDS = 30
 KEPT: dict[str, Any] = {"persist_state": "session"}

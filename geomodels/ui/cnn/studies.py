@@ -6,13 +6,13 @@ import pandas as pd
 import streamlit as st
 from joblib import cpu_count
 
-from geomodels import settings
+from geomodels import server_settings
 from geomodels.charts import cnn as charts
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.evaluation import cluster
+from geomodels.evaluation.comparison_tables import with_age
 from geomodels.evaluation.input_groups import AS_GIVEN, GROUPS, TOP, InputGroups
-from geomodels.evaluation.record import with_age
 from geomodels.evaluation.sweep import (
     MAX_REPEATS,
     PAPER_EPOCHS,
@@ -24,10 +24,10 @@ from geomodels.evaluation.sweep import (
 from geomodels.models.cnn.tasks import TRAINER
 from geomodels.models.metrics import METRICS
 from geomodels.progress import duration
-from geomodels.ui import runs, session, widgets
-from geomodels.ui.chart import chart
 from geomodels.ui.cnn import form, train
-from geomodels.workspace.runs import Run
+from geomodels.ui.common import run_panel, session, widgets
+from geomodels.ui.common.chart import chart
+from geomodels.workspace.jobs.runs import Run
 
 QUICK, FULL, OWN = "Quick", "The paper's", "Custom"
 GRIDS = {QUICK: ((2, 3, 5, 10), (100, 500, 1000)), FULL: (PAPER_FOLDS, PAPER_EPOCHS)}
@@ -112,7 +112,7 @@ def _cluster_threads(address: str) -> int:
 
 def _offer_start(kind: str, title: str, plan: Plan, data: Dataset) -> None:
     """The Start button beside what the plan will cost, or the reason why it cannot run."""
-    scheduler = settings.current().scheduler
+    scheduler = server_settings.current().scheduler
     try:
         threads = _cluster_threads(scheduler) if scheduler else cpu_count()
         seconds = estimate_seconds(plan, data, max(1, threads))
@@ -127,11 +127,13 @@ def _offer_start(kind: str, title: str, plan: Plan, data: Dataset) -> None:
         st.caption(cost, width="stretch")
     if clicked:
         title = f"{form.title(plan.model, data)}: {title}{', row folds' * (plan.by == 'row')}"
-        runs.start(kind, title, sweep, plan=plan, data=data, scheduler=scheduler)
+        run_panel.start(kind, title, sweep, plan=plan, data=data, scheduler=scheduler)
 
 
 def _watch(kind: str, draw: Callable[[Run], None]) -> None:
-    runs.show(kind, sweep, draw, preload=[] if settings.current().scheduler else [TRAINER])
+    run_panel.show(
+        kind, sweep, draw, preload=[] if server_settings.current().scheduler else [TRAINER]
+    )
 
 
 def _scores(run: Run) -> pd.DataFrame:

@@ -8,18 +8,18 @@ import streamlit as st
 from geomodels.charts import cnn as charts
 from geomodels.charts.validation import parity
 from geomodels.datasets.dataset import Dataset
+from geomodels.evaluation.comparison_tables import with_age
 from geomodels.evaluation.input_groups import AS_GIVEN, InputGroups
-from geomodels.evaluation.record import with_age
 from geomodels.models.cnn import tasks
 from geomodels.models.cnn.ensemble import HEALTH
 from geomodels.models.cnn.estimator import CNN
 from geomodels.models.cnn.settings import LOSSES
 from geomodels.models.metrics import METRICS
 from geomodels.models.validation import Validation
-from geomodels.ui import runs, session, widgets
-from geomodels.ui.chart import chart
 from geomodels.ui.cnn import form
-from geomodels.workspace.runs import Run
+from geomodels.ui.common import run_panel, session, widgets
+from geomodels.ui.common.chart import chart
+from geomodels.workspace.jobs.runs import Run
 
 KIND = "cnn"
 ROWS_FLATTER = (
@@ -40,8 +40,8 @@ def show() -> None:
     if clicked and model:
         title = f"{form.title(model, data)}, {folds} {'row ' * (by == 'row')}folds"
         title += "" if inputs == AS_GIVEN else f", {inputs}"
-        runs.start(KIND, title, tasks.train, model=model, data=data, folds=folds, by=by)
-    run = runs.show(KIND, tasks.train, _draw, preload=[tasks.TRAINER])
+        run_panel.start(KIND, title, tasks.train, model=model, data=data, folds=folds, by=by)
+    run = run_panel.show(KIND, tasks.train, _draw, preload=[tasks.TRAINER])
     if run is None:
         st.caption("Press Train to watch the losses fall and the predictions close in.")
     if run and not run.live and run.update and run.update.model:
@@ -139,11 +139,11 @@ def _offer_keras(model: CNN, name: str) -> None:
     strength = model.data_.say_age("strength")
     st.caption(f"It takes raw inputs and returns {strength}, in MPa. {widgets.plain(order)}")
     label, title = "Build the .keras file", f"Keras file of {name}"
-    pressed = not runs.of(kind) and st.button(label, icon=":material/deployed_code:")
-    if pressed and runs.start(kind, title, tasks.keras_file, ensemble=ensemble):
+    pressed = not run_panel.of(kind) and st.button(label, icon=":material/deployed_code:")
+    if pressed and run_panel.start(kind, title, tasks.keras_file, ensemble=ensemble):
         st.rerun()
     file_name = f"{model.data_.say_age('cnn')}.keras"
-    runs.show(
+    run_panel.show(
         kind,
         tasks.keras_file,
         lambda run: widgets.download("Download the .keras file", run.result.tobytes, file_name),

@@ -4,7 +4,7 @@ import pytest
 import geomodels as gm
 from geomodels.models.cnn.tasks import train
 from geomodels.progress import duration, finish
-from geomodels.storage import pack, unpack
+from geomodels.serialization import pack, unpack
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])

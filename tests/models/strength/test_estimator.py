@@ -7,7 +7,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import geomodels as gm
-from geomodels.models.strength import estimator, evidence
+from geomodels.models.strength import estimator, likelihood
 from tests.models.strength.tables import dataset, lab, true_strength
 from tests.shared import benchmark_table
 
@@ -30,7 +30,7 @@ def width(model, X):
 
 @parametrize_with_checks([gm.StrengthModel()])
 def test_scikit_learn_contract(estimator, check, monkeypatch):
-    monkeypatch.setattr(evidence, "EVALUATIONS", 1)  # the contract is about form, not accuracy
+    monkeypatch.setattr(likelihood, "EVALUATIONS", 1)  # the contract is about form, not accuracy
     check(estimator)
 
 

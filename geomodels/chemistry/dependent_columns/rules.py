@@ -1,0 +1,117 @@
+"""The ways in which one column can follow from others."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from geomodels.chemistry.mass_balance import (
+    AMOUNTS,
+    BINDERS,
+    SHARE_UNITS,
+    Values,
+    balance,
+    balance_unit,
+    mass_factor,
+)
+from geomodels.columns.schema import Column, Columns
+from geomodels.columns.units import convert
+
+
+@dataclass(frozen=True)
+class Link:
+    """``target`` is the sum of ``sources``; subclasses give other rules."""
+
+    target: str
+    sources: tuple[str, ...]
+
+    def compute(self, values: Values, columns: Columns) -> np.ndarray:
+        return total(values, self.sources)
+
+    def fit_sources(self, values: Values) -> Values:
+        """The sources that must change before the target can be possible."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Remainder(Link):
+    """The share that brings the others up to ``whole``."""
+
+    whole: float
+
+    def compute(self, values: Values, columns: Columns) -> np.ndarray:
+        return self.whole - total(values, self.sources)
+
+    def fit_sources(self, values: Values) -> Values:
+        excess = np.fmax(total(values, self.sources) / self.whole, 1.0)
+        return {name: values[name] / excess for name in self.sources}
+
+
+@dataclass(frozen=True)
+class Difference(Link):
+    """The first source less the others."""
+
+    def compute(self, values: Values, columns: Columns) -> np.ndarray:
+        return values[self.sources[0]] - total(values, self.sources[1:])
+
+
+@dataclass(frozen=True)
+class Product(Link):
+    """``scale`` × one sum × another sum to the ``power`` 1 or −1."""
+
+    first: tuple[str, ...]
+    second: tuple[str, ...]
+    power: int
+    scale: float
+
+    def compute(self, values: Values, columns: Columns) -> np.ndarray:
+        return self.scale * total(values, self.first) * total(values, self.second) ** self.power
+
+
+@dataclass(frozen=True)
+class Chemical(Link):
+    """What the mass balance gives; ``scale`` allows for a lab's slightly different definition."""
+
+    scale: float = 1.0
+    stated: tuple[tuple[str, float | str], ...] = ()
+
+    def compute(self, values: Values, columns: Columns) -> np.ndarray:
+        column = columns[self.target]
+        key = str(column.quantity)
+        known = balance({name: values[name] for name in self.sources}, columns, dict(self.stated))
+        is_share = key in AMOUNTS and column.unit in SHARE_UNITS
+        if key not in known or (is_share and "binder" not in known):
+            return np.full(len(values[self.sources[0]]), np.nan)
+        if key in AMOUNTS:
+            whole = known["binder"] if is_share else 1.0
+            return self.scale * known[key] / whole / mass_factor(column)
+        return self.scale * convert(known[key], balance_unit(column), column.unit)
+
+
+@dataclass(frozen=True)
+class Blend(Link):
+    """A property of the blended binder: each binder's own value, weighted by its share."""
+
+    of_each: tuple[float, ...]
+
+    def compute(self, values: Values, columns: Columns) -> np.ndarray:
+        return binder_shares({name: values[name] for name in self.sources}, columns) @ self.of_each
+
+
+def describes_binder(column: Column) -> bool:
+    """Whether a column is a property of the binder, and so changes with its blend."""
+    physical = ("fineness", "specific_gravity", "particle_size")
+    is_others = re.search(r"naoh|na2sio3|silicate|aggregate|sand", column.name, re.I)
+    return column.family == "oxide" or (column.quantity in physical and not is_others)
+
+
+def total(values: Values, names: tuple[str, ...]) -> np.ndarray:
+    return np.sum([values[name] for name in names], axis=0)
+
+
+def binder_shares(values: Values, columns: Columns) -> np.ndarray:
+    """A column for each named binder's share of the whole, and a last one for the unnamed rest."""
+    known = balance(values, columns)
+    shares = [known[key] / known["binder"] for key in BINDERS if key in known]
+    rest = 1 - np.sum(shares, axis=0)
+    return np.column_stack([*shares, np.where(rest < 1e-9, 0.0, rest)])

@@ -1,0 +1,1 @@
+"""Quantities, properties and units, and what a header means."""

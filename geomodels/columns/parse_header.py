@@ -1,0 +1,221 @@
+"""What a header's words alone can mean."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import permutations, product
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from geomodels.columns.quantities import FILLER, QUANTITIES, RECORDS, ROLES
+from geomodels.columns.units import UNITS, split_unit
+
+_AGE = re.compile(
+    r"(?<![\d.])(\d{1,4}(?:\.\d+)?)(?:st|nd|rd|th)?[\s_-]*"
+    r"(days?|d|tagen?|d[ií]as?|jours?|j|天|hours?|hrs?|h|weeks?|wks?|months?|years?|yrs?)(?![a-z])"
+    r"|(?<![a-z])(?:day|age)[\s_=-]*(\d{1,4})(?![\d.])",
+    re.IGNORECASE,
+)
+_DAYS_IN = {"h": 1 / 24, "w": 7, "m": 30, "y": 365}
+_BY_UNIT_ALONE = {
+    "stress": ("strength",),
+    "temperature": ("curing_temp",),
+    "molarity": ("molarity",),
+    "time": ("age",),
+}
+_GRADE = re.compile(r"\d+(mm|m)?|mm|class|[fci]|low|high|calcium|natural|recycled|crushed")
+_BOOKKEEPING = frozenset(
+    "date id idx unnamed remarks notes publication row file dataset".split()  # noqa: SIM905
+)
+_ADDITIONS = frozenset(
+    "fibre fiber fibres fibers admixture agent modifier modifying reducing retarder".split()  # noqa: SIM905
+)
+# "Gravel 4/8" and "CA20" name sizes; "7/28" is a ratio of ages.
+_SIEVES = re.compile(r"(?<=\s\d)/(?!28|56|90)(?=\d)|(?<=\bca)(?=\d)")
+# Words that are run together: "AgeInDays", "flexuralstrength".
+_JOINT = re.compile(r"(?<=[a-zA-Z\d]{2})(?=[A-Z][a-z]{2}|In[A-Z])|(?<=[a-z])(?=strength)")
+_OF_THE_MIX = frozenset(["concrete", "mortar", "paste", "geopolymer", "with", "without", "cube"])
+_ABOUT_A_MATERIAL = frozenset(
+    "type size gravity modulus fineness density absorption moisture grade source shape strength "  # noqa: SIM905
+    "purity ratio final rest delay pre post humidity mixing drying exposure room ambient water "
+    "solid solids price cost potassium koh".split()
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    """The keys in `ROLES` that a header could mean, likeliest first, and its stated unit."""
+
+    candidates: tuple[str, ...]
+    unit: str
+    bare: str  # the header without its unit
+    exact: bool = True  # False if some of its words were passed over
+    is_ratio: bool = False
+
+
+@lru_cache(maxsize=4096)
+def parse(header: str) -> Header:
+    """Look a header up among the spellings."""
+    bare, unit = split_unit(_JOINT.sub(" ", header[:300]))
+    kind = UNITS[unit].kind if unit else ""
+    words = _words(bare)
+    is_ratio = "/" in words or "ratio" in words
+    found = _whole(words, bare)
+    exact = bool(found)
+    found = found or _result(words, kind) or _by_unit(words, unit)
+    if not found and (found := _glossed(bare)):
+        exact = True
+    if found == ("remark",) and kind == "time":  # "No. of days"
+        found = _by_unit([], unit)
+    if found == ("strength",) and (is_ratio or kind not in ("", "stress")):
+        found = () if kind == "dosage" else ("other_result",)
+    return Header(found or _partial(words, kind), unit, bare, exact or not words, is_ratio)
+
+
+def stated_age(text: str) -> float | None:
+    """The age in days that words such as "28-day" or "24 h" state; days outrank hours."""
+    ages = [(float(m[3] or m[1]), (m[2] or "d")[0].lower()) for m in _AGE.finditer(text)]
+    if not ages:
+        return None
+    count, unit = min(ages, key=lambda age: age[1] == "h")
+    return count * _DAYS_IN.get(unit, 1)
+
+
+def without_age(text: str) -> str:
+    return _AGE.sub(" ", text)
+
+
+def _words(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKD", text).casefold().replace("ı", "i")
+    text = re.sub(r"[\u0300-\u036f'’′`]|\(component \d+\)|(?<=[a-z)])\.\d$", "", text)
+    text = re.sub(r"\bw/o\b", "without", text).replace("±", " sd ").replace("molar ratio", "ratio")
+    text = re.sub(r"(?<=\w) ?: ?(?=\w)|[ _-]to[ _-]|[ _]over[ _]", "/", text)
+    text = _SIEVES.sub(" ", text)
+    text = _chinese().sub(r" \g<0> ", text)
+    return [_respell(word) for word in re.findall(r"[^\W_]+|/", text)]
+
+
+@lru_cache(maxsize=4096)
+def _respell(word: str) -> str:
+    if len(word) < 5 or word in _vocabulary() or not word.isalpha():
+        return word
+    alike = [known for known in _vocabulary() if known[0] == word[0] and len(known) >= 5]
+    slips = 1 if len(word) < 9 else 2
+    match = process.extractOne(word, sorted(alike), scorer=OSA.distance, score_cutoff=slips)
+    return match[0] if match else word
+
+
+def _whole(words: list[str], text: str) -> tuple[str, ...]:
+    """The quantities that all of the words spell, but for filler."""
+    telling = [word for word in words if word not in FILLER]
+    for kept in (words, [word for word in words if word not in FILLER - {"total"}], telling):
+        if found := _index().get("".join(kept)):
+            return found
+    if "/" in words or (len("".join(words)) < 4 and "_" not in text):
+        return ()
+    # Slugs drop the stroke: water_binder_ratio.
+    ratios = ("".join([*telling[:at], "/", *telling[at:]]) for at in range(1, len(telling)))
+    return next((_index()[ratio] for ratio in ratios if ratio in _index()), ())
+
+
+def _runs(words: list[str]) -> list[tuple[str, list[str]]]:
+    """Each run of up to four words, longest first, with the words that it leaves."""
+    spans = [(at, at + size) for size in (4, 3, 2, 1) for at in range(len(words) - size + 1)]
+    return [("".join(words[a:b]), words[:a] + words[b:]) for a, b in spans]
+
+
+def _is_a_materials_own(words: list[str]) -> bool:
+    """Whether a density or a strength is that of an ingredient, and so an input."""
+    if _OF_THE_MIX & set(words):
+        return False
+    keys = {key for run, _ in _runs(words) if len(run) > 2 for key in _index().get(run, ())}
+    families = {ROLES[key].family for key in keys}
+    if {"density", "absorption", "viscosity"} & set(words) and families & {"binder", "activator"}:
+        return True
+    return "cement" in keys or "aggregate" in families or bool(_ADDITIONS & set(words))
+
+
+def _result(words: list[str], kind: str) -> tuple[str, ...]:
+    """The kind of result that any of the words names."""
+    # An age or a replicate's number is often run into the symbol: fc28, CS7d.
+    words = [w if w in _vocabulary() else re.sub(r"^\d+d?|\d+d?$", "", w) for w in words]
+    named = {key for run, _ in _runs(words) for key in _index().get(run, ())}
+    key = next((k for k, q in RECORDS.items() if k in named and q.family == "result"), None)
+    if key is None:
+        return ("remark",) if _BOOKKEEPING & set(words) else ()
+    if key in ("strength", "other_result") and _is_a_materials_own(words):
+        return ("material_density",) if "density" in words else ()
+    return (key,)
+
+
+def _by_unit(words: list[str], unit: str) -> tuple[str, ...]:
+    """What a unit says by itself."""
+    kind = UNITS[unit].kind if unit else ""
+    if not words:
+        return ("curing_time", "age") if unit == "h" else _BY_UNIT_ALONE.get(kind, ())
+    if kind in ("stress", "force", "stiffness") and not _is_a_materials_own(words):
+        return ("strength",) if kind == "stress" else ("other_result",)
+    return ()
+
+
+def _glossed(text: str) -> tuple[str, ...]:
+    """A name with its symbol or formula in brackets: "Sodium hydroxide (NaOH)"."""
+    if not (match := re.fullmatch(r"([^()]+)\(([^()]+)\)", text)):
+        return ()
+    name, gloss = (_whole(_words(part), part) for part in match.groups())
+    is_symbol = re.fullmatch(r"[A-Za-z]{1,3}\d{0,2}|\d+ ?mm", match[2]) and not gloss
+    return tuple(key for key in name if key in gloss or is_symbol)
+
+
+def _partial(words: list[str], kind: str) -> tuple[str, ...]:
+    """A quantity named among other words ("Coarse aggregate 20 mm"), where little could mislead."""
+    if "/" in words:
+        return ()
+    if kind == "dosage":  # "SCM1", "SCM2"
+        words = [w if w in _vocabulary() else re.sub(r"(?<=\D{3})\d$", "", w) for w in words]
+    for run, rest in _runs(words):
+        found = tuple(key for key in _index().get(run, ()) if key in QUANTITIES)
+        if not found or (len(run) < 3 and kind != "dosage" and found != ("coarse_aggregate",)):
+            continue
+        if found == ("specific_gravity",):
+            return found
+        if found == ("specimen",):  # "Fibre length"
+            continue
+        is_a_grade = all(_GRADE.fullmatch(word) for word in rest)
+        confirmed = kind in ("dosage", "mass", "molarity", "temperature", "surface") or is_a_grade
+        if not confirmed or _ABOUT_A_MATERIAL & set(rest) or found == ("activator",):
+            return ()
+        # "Marble powder" and "Recycled aggregate" are parts, not totals.
+        if run in ("ash", "powder") and not is_a_grade:
+            return ("other_binder",)
+        return ("coarse_aggregate",) if found == ("aggregate",) else found
+    return ()
+
+
+@cache
+def _index() -> dict[str, tuple[str, ...]]:
+    """Every spelling, with its words run together, and the roles that it can mean."""
+    index: dict[str, tuple[str, ...]] = {}
+    for key, role in ROLES.items():
+        for spelling in role.spellings.split(","):
+            parts = [part.replace("_", "").split("|") for part in spelling.split()]
+            for order in [parts] if " / " in spelling else permutations(parts):
+                for text in map("".join, product(*order)):
+                    if key not in index.get(text, ()):
+                        index[text] = (*index.get(text, ()), key)
+    return index
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    spellings = " ".join(role.spellings for role in ROLES.values())
+    return frozenset(re.findall(r"[^\W_]+", spellings)) | FILLER | _ABOUT_A_MATERIAL
+
+
+@cache
+def _chinese() -> re.Pattern[str]:
+    """The known Chinese words, longest first: they are written without spaces."""
+    words = sorted((word for word in _vocabulary() if not word.isascii()), key=len, reverse=True)
+    return re.compile("|".join(words))

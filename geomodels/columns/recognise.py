@@ -1,0 +1,211 @@
+"""Which quantity each column holds, from its header, its unit, its values and its neighbours."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from geomodels.columns.cross_checks import revisions, used_median
+from geomodels.columns.parse_header import Header, parse
+from geomodels.columns.quantities import ROLES, Quantity
+from geomodels.columns.units import UNITS, same_kind
+
+USUAL_AGES = (1, 2, 3, 7, 14, 21, 28, 56, 60, 90, 91, 112, 120, 180, 270, 360, 365)
+AMOUNT_UNITS = ("kg/m³", "lb/yd³", "lb/ft³", "kg", "g", "lb", "%", "fraction")
+_RECYCLED_SAND = re.compile(r"rfa|recycled.(fine|sand)", re.IGNORECASE)
+# A table can hold several of these, such as two sizes of stone. Of any other, the first counts.
+_REPEATABLE = frozenset(
+    "fly_ash slag cement metakaolin silica_fume limestone pozzolan other_binder "  # noqa: SIM905
+    "fine_aggregate coarse_aggregate superplasticizer "
+    "dry_activator minor_oxide particle_size specific_gravity material_density fineness specimen "
+    "strength other_result scatter footprint remark".split()
+)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A column's key in `ROLES`, if known, and the unit that its values are in."""
+
+    role: str | None
+    unit: str
+    is_guess: bool = False  # whether the header left the role or the unit open
+
+
+def recognise(
+    columns: Mapping[str, np.ndarray | None],
+    headers: Mapping[str, Header] | None = None,
+    settled: Mapping[str, str | None] | None = None,
+) -> dict[str, Meaning]:
+    """The meaning of each column of a table.
+
+    Parameters
+    ----------
+    columns
+        Each column's numbers, with NaN for blanks; None for a column of text.
+    headers
+        The parsed headers, where more is known than the columns' names say.
+    settled
+        Roles that the user has chosen.
+    """
+    headers = headers or {name: parse(str(name)) for name in columns}
+    roles = dict(settled or {})
+    options = {name: _options(headers[name], columns[name]) for name in columns}
+    # Recycled sand stands beside a natural one, so it does not show that "FA" is fly ash.
+    plain = (keys for name, keys in options.items() if not _RECYCLED_SAND.match(headers[name].bare))
+    named = {keys[0] for keys in plain if len(keys) == 1}
+    # Plain headers claim their quantities first, which is what settles "FA" beside "Sand".
+    for name in sorted(columns, key=lambda name: (len(options[name]), *_vagueness(headers[name]))):
+        if name not in roles:
+            roles[name] = _choose(options[name], columns[name], set(roles.values()), named)
+    revised = {n: key for n, key in revisions(roles, columns, headers) if n not in (settled or {})}
+    roles |= revised
+    shares = _binder_unit(roles, columns, headers)
+    meanings = {}
+    for name, values in columns.items():
+        role, header = roles[name], headers[name]
+        unit = _unit(ROLES[role], header, values, shares) if role else header.unit
+        by_values = name in revised or (len(options[name]) > 1 and name not in (settled or {}))
+        is_assumed = role and unit != header.unit and len(units_for(ROLES[role])) > 1
+        meanings[name] = Meaning(role, unit, bool(role and (by_values or is_assumed)))
+    return meanings
+
+
+def units_for(quantity: Quantity) -> list[str]:
+    """The units that a quantity can be given in."""
+    if quantity.unit == "kg/m³":
+        by_volume = quantity.family in ("water", "admixture")
+        return [*AMOUNT_UNITS, "L/m³", "mL"] if by_volume else list(AMOUNT_UNITS)
+    return [unit for unit in UNITS if same_kind(unit, quantity.unit)]
+
+
+def looks_like_ages(values: np.ndarray | None) -> bool:
+    """Whether these are the days on which cubes are usually crushed."""
+    if values is None:
+        return False
+    known = values[np.isfinite(values)]
+    standard, usual = np.isin(known, (7, 28)).sum(), np.isin(known, (*USUAL_AGES, 4, 5)).sum()
+    return bool(standard > 0.1 * known.size and usual >= 0.8 * known.size)
+
+
+def _vagueness(header: Header) -> tuple[bool, bool]:
+    return not header.exact, len(header.bare) <= 2
+
+
+def _options(header: Header, values: np.ndarray | None) -> list[str]:
+    """The header's candidates that suit its unit and the type of its values."""
+
+    def suits(role: Quantity) -> bool:
+        if role.family in ("label", "result"):
+            return role.key not in ("mix", "study") or not header.unit
+        if values is None:
+            return role.key == "specimen"
+        if role.key == "specimen":
+            return "remark" not in header.candidates
+        if role.family == "aggregate" and _is_a_replacement(header, values):
+            return False
+        if header.is_ratio and role.unit == "kg/m³" and not header.unit:
+            return _largest(values) <= (1 if role.family == "binder" else 0.2)
+        if not header.unit:
+            is_terse = len(header.bare) <= 2 and role.key not in (
+                "age",
+                "fly_ash",
+                "fine_aggregate",
+            )
+            return role.unit != "mol %" and (not is_terse or _is_typical(role, values))
+        if role.family in ("ratio", "property") and not role.unit:
+            return role.family == "property" or same_kind(header.unit, "%")
+        return header.unit in units_for(role)
+
+    return [key for key in header.candidates if suits(ROLES[key])]
+
+
+def _is_a_replacement(header: Header, values: np.ndarray) -> bool:
+    """Whether an aggregate is given as a share of the aggregate, as in "RCA (%)"."""
+    whole = {"%": 100, "fraction": 1}.get(header.unit)
+    return _largest(values) <= whole if whole else not header.unit and _largest(values) == 100
+
+
+def _choose(
+    options: list[str], values: np.ndarray | None, taken: set[str | None], named: set[str]
+) -> str | None:
+    if len(options) > 1:
+        options = [key for key in options if _is_plausible(key, options, values, named)]
+        options.sort(key=lambda key: (key in taken, not _is_typical(ROLES[key], values)))
+        if "age" in options and "age" not in taken and looks_like_ages(values):
+            return "age"
+    free = (key for key in options if key not in taken or key in _REPEATABLE)
+    return next(free, "remark" if {"mix", "study"} & set(options) else None)
+
+
+def _is_plausible(key: str, options: list[str], values: np.ndarray | None, named: set[str]) -> bool:
+    """Whether the rest of the table allows this reading of a header that has several."""
+    has_analysis = bool(named & {"al2o3", "cao", "fe2o3"})
+    if key == "fly_ash" and "fine_aggregate" in options and "fine_aggregate" not in named:
+        return not ({"cement", "coarse_aggregate"} <= named and used_median(values) >= 400)
+    if key == "na2o":
+        return has_analysis
+    if key == "sio2":
+        return has_analysis or not _is_typical(ROLES["silicate_sio2"], values)
+    if key == "silicate_na2o" and "na2o_dosage" in options:
+        return "silicate_solution" in named and used_median(values) >= 7
+    if key == "activator" and "na2o_dosage" in options:
+        return used_median(values) > 15
+    if key == "silicate_water":
+        return "water" not in options or _largest(values) <= 75
+    if key == "total_water":  # plain "Water", beside a column of added water
+        return "total_water" not in named
+    if key == "age":
+        return looks_like_ages(values) or "curing_time" in named
+    return True
+
+
+def _binder_unit(
+    roles: Mapping[str, str | None],
+    columns: Mapping[str, np.ndarray | None],
+    headers: Mapping[str, Header],
+) -> str:
+    """The unit of binders whose headers give none, from what they add up to."""
+    binders = [name for name, role in roles.items() if role and ROLES[role].family == "binder"]
+    stated = [headers[name].unit for name in binders if headers[name].unit]
+    parts = [
+        np.nan_to_num(values)
+        for name in binders
+        if not headers[name].unit and roles[name] != "binder"
+        if (values := columns[name]) is not None
+    ]
+    most = _largest(np.sum(parts, axis=0)) if parts else np.inf
+    if 0 < most <= 1.01:
+        return "fraction"
+    masses = [unit for unit in stated if UNITS[unit].kind != "share"]
+    if most <= 101 and (not masses or abs(most - 100) <= 1):
+        return "%"
+    return masses[0] if masses else "kg/m³"
+
+
+def _unit(role: Quantity, header: Header, values: np.ndarray | None, binders: str) -> str:
+    if header.unit:
+        return "" if header.unit == "fraction" and not role.unit else header.unit
+    if role.unit == "kg/m³":
+        if header.is_ratio:
+            return "fraction"
+        if role.family == "binder" and role.key != "binder":
+            return binders
+        small = _largest(values) <= (0.1 if role.family == "admixture" else 5)
+        if small and _largest(values) > 0 and role.family != "water":
+            return "fraction"
+        return binders if UNITS[binders].kind != "share" else "kg/m³"
+    can_be_fraction = role.family != "oxide" or role.key in ("sio2", "al2o3")
+    if role.unit == "%" and can_be_fraction and 0 < _largest(values) < 1:
+        return "fraction"
+    if role.key == "curing_time" and looks_like_ages(values):
+        return "days"
+    return role.unit
+
+
+def _is_typical(role: Quantity, values: np.ndarray | None) -> bool:
+    return role.typical[0] <= used_median(values) <= role.typical[1]
+
+
+def _largest(values: np.ndarray | None) -> float:
+    return 0.0 if values is None else float(np.fmax.reduce(values, initial=0.0))

@@ -1,0 +1,76 @@
+"""Read a table of mixes as a lab keeps it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from geomodels.datasets.dataset import Dataset
+from geomodels.datasets.reader.files.load import Source, load, name_of
+from geomodels.datasets.reader.match_columns import match_candidates
+from geomodels.datasets.reader.pipeline import Choices, read_table
+from geomodels.datasets.reader.tables.choose import choose_table, named_tables
+from geomodels.datasets.reader.tables.table import RowLabel
+
+
+def read_mixes(
+    source: Source,
+    *,
+    strength: str | Sequence[str] | None = None,
+    unit: str | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    inputs: Sequence[str] | None = None,
+    roles: Mapping[str, str] | None = None,
+    units: Mapping[str, str] | None = None,
+    cells: Mapping[tuple[RowLabel, str], object] | None = None,
+) -> Dataset:
+    """Read mixes and their compressive strengths from a spreadsheet, however it is laid out.
+
+    Most files need no option. Everything that was converted, guessed or left out is in ``notes``.
+
+    Parameters
+    ----------
+    source : path, bytes, binary file, DataFrame or str
+        CSV, TSV, xlsx, xls or ods. A string with a line break in it is pasted cells.
+    strength : str or list of str, optional
+        The header of the strength column, or of one for each age or replicate.
+    unit : {"MPa", "psi", "ksi", "kPa", "kgf/cm²"}, optional
+        The unit that the file gives strengths in.
+    sheet : str, optional
+        The sheet to read, or "all" to stack sheets that have the same columns.
+    decimal : {".", ","}, optional
+        The decimal mark, where the file has nothing but numbers such as "1,234".
+    inputs : list of str, optional
+        The headers to use as inputs, in place of those that were recognised.
+    roles : dict, optional
+        A role by header: a quantity such as "fly_ash", "molarity" or "age", or "strength", "mix",
+        "study", "input", "category" or "ignore".
+    units : dict, optional
+        The unit that the file gives a column in, by header.
+    cells : dict, optional
+        Corrections by (row, header), with rows numbered as in the file.
+
+    Returns
+    -------
+    Dataset
+
+    Raises
+    ------
+    InputError
+        If the file is too large, damaged or holds no table of mixes. If it is ambiguous, the
+        error's ``argument`` names the option that settles it and ``choices`` lists its values.
+    """
+    table = choose_table(named_tables(load(source)), sheet)
+    choices = Choices(strength, unit, decimal, inputs, roles or {}, units or {}, cells or {})
+    return replace(read_table(table, choices).data, name=name_of(source))
+
+
+def read_candidates(source: Source, like: Dataset) -> pd.DataFrame:
+    """Read mixes that need no strength, as the columns of ``like.X`` and in its units.
+
+    Columns are matched by header, or else by what they hold. An input that never varies in
+    ``like`` may be left out, and so may the age, which is then the one nearest 28 days. The index
+    is the file's mix ids, or else its row numbers; ``attrs["notes"]`` says what was changed.
+    """
+    return match_candidates(list(named_tables(load(source)).values()), like)

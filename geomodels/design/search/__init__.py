@@ -1,0 +1,1 @@
+"""The mixes that may be proposed, and the search among them."""

@@ -1,0 +1,138 @@
+"""The materials that a design is for. Their properties are facts, and never optimised."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from geomodels.chemistry.dependent_columns.links import Links
+from geomodels.chemistry.dependent_columns.rules import Blend, describes_binder
+from geomodels.chemistry.mass_balance import BINDERS
+from geomodels.datasets.dataset import Dataset
+from geomodels.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Stock:
+    """One set of materials.
+
+    Attributes
+    ----------
+    row : int
+        The position of a typical result made from them.
+    rows : ndarray
+        Which results were made from them.
+    held : dict
+        The value of each column that describes them.
+    blends : tuple of Blend
+        Properties of the blended binder, which follow its shares while each binder stays the same.
+    shares : dict
+        Where the binder's properties are known for one blend only, that blend, by column.
+    """
+
+    row: int
+    rows: np.ndarray
+    held: dict[str, Any]
+    blends: tuple[Blend, ...]
+    shares: dict[str, float]
+
+
+def descriptors(data: Dataset) -> list[str]:
+    """The columns that describe materials or the test: oxides, properties and categories."""
+    return [
+        name
+        for name, column in data.columns.items()
+        if column.is_of_materials
+        or column.family == "specimen"
+        or not is_numeric_dtype(data.X[name])
+    ]
+
+
+def stocks(data: Dataset) -> pd.DataFrame:
+    """Each set of materials, most tested first: one ``mix`` of it, and how many ``mixes``."""
+    groups = data.mix.groupby(_groups(data.X, descriptors(data)))
+    found = pd.DataFrame({"mix": groups.first(), "mixes": groups.nunique()})
+    return found.sort_values("mixes", ascending=False, kind="stable", ignore_index=True)
+
+
+def most_tested(data: Dataset, among: np.ndarray) -> Any:
+    """Of the results at these positions, the mix whose materials were tested most."""
+    sizes = data.mix.groupby(_groups(data.X, descriptors(data))).transform("nunique")
+    return data.mix.iloc[among[sizes.iloc[among].argmax()]]
+
+
+def choose_stock(data: Dataset, like: Any, misfit: np.ndarray, own: Mapping[str, Any]) -> Stock:
+    """The materials of the mix ``like``, or else the most tested among the best-fitting results.
+
+    ``misfit`` is how far each result lies outside the user's limits, and ``own`` holds the
+    properties that they gave themselves.
+    """
+    names = descriptors(data)
+    groups = _groups(data.X, names)
+    if like is None:
+        eligible = misfit <= misfit.min() + 1e-9
+    elif not (eligible := (data.mix.astype(str) == str(like)).to_numpy()).any():
+        raise InputError(f"No mix in the table is called {like!r}.")
+    blanks = data.X[names].isna().sum(axis=1).to_numpy()
+    eligible = eligible & (blanks == blanks[eligible].min())
+    counts = data.mix[eligible].groupby(groups[eligible]).nunique()
+    row = _central(data.X, eligible & np.isin(groups, counts.index[counts == counts.max()]))
+    rows = groups == groups[row]
+    held = data.X[names].iloc[row].to_dict() | dict(own)
+    of_binder = [name for name in names if describes_binder(data.columns[name])]
+    if not own.keys() & set(of_binder) and (found := _blends(data, row, names, of_binder)):
+        rows, blends = found
+        targets = {blend.target for blend in blends}
+        return Stock(row, rows, {n: v for n, v in held.items() if n not in targets}, blends, {})
+    return Stock(row, rows, held, (), _only_blend(data, rows, row) if of_binder else {})
+
+
+def _groups(X: pd.DataFrame, names: list[str]) -> np.ndarray:
+    if not names:
+        return np.zeros(len(X), int)
+    return X.groupby(names, dropna=False, sort=False).ngroup().to_numpy()
+
+
+def _central(X: pd.DataFrame, among: np.ndarray) -> int:
+    """The result nearest to the middle of those ``among``; a blank counts as far."""
+    table = X.select_dtypes("number")[among]
+    offsets = (table - table.median()) / (table.max() - table.min()).replace(0, 1)
+    return int(np.flatnonzero(among)[(offsets**2).fillna(9).sum(axis=1).argmin()])
+
+
+def _binders(data: Dataset) -> pd.DataFrame:
+    names = [name for name, column in data.columns.items() if column.quantity in BINDERS]
+    return data.X[names].select_dtypes("number").fillna(0)
+
+
+def _blends(
+    data: Dataset, row: int, names: list[str], of_binder: list[str]
+) -> tuple[np.ndarray, tuple[Blend, ...]] | None:
+    """The results that blend this one's binders in other shares, if that explains their oxides."""
+    binders = _binders(data)
+    if binders.empty or not of_binder:
+        return None
+    others = _groups(data.X, [name for name in names if name not in of_binder])
+    alike = others == others[row]
+    unused = binders.columns[binders.iloc[row] == 0]
+    for rows in (alike, alike & (binders[unused] == 0).all(axis=1).to_numpy()):
+        varying = [name for name in of_binder if data.X[name][rows].nunique() > 1]
+        links = Links.find(data.X[rows]) if varying else Links((), {})
+        blends = tuple(k for k in links.links if isinstance(k, Blend) and k.target in varying)
+        if blends and len(blends) == len(varying):
+            tested = data.X[varying]
+            blended = Links(blends, links.columns).apply(data.X)[varying]
+            fits = ((blended - tested).abs() <= 0.02 * tested.abs() + 0.05).all(axis=1).to_numpy()
+            if fits[row]:
+                return rows & fits, blends
+    return None
+
+
+def _only_blend(data: Dataset, rows: np.ndarray, row: int) -> dict[str, float]:
+    binders = _binders(data)
+    shares = binders.div(binders.sum(axis=1), axis=0)
+    is_one_blend = ((shares[rows] - shares.iloc[row]).abs() < 0.01).all(axis=None)
+    return shares.iloc[row].to_dict() if binders.shape[1] > 1 and is_one_blend else {}

@@ -1,0 +1,130 @@
+"""Held-out errors with their uncertainty, and whether two of them really differ."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from geomodels.models.base import conformal_quantile
+from geomodels.models.metrics import score
+from geomodels.models.validation import Validation
+from geomodels.serialization import storable
+
+RESAMPLES = 1000
+CONFIDENCE = 0.95
+BAND_LEVEL = 0.9
+ROUNDING = 1e-9  # MPa: errors that differ by less are equal
+RANKED = ("r", "rmse", "mae", "mape")
+
+
+@dataclass(frozen=True)
+class Gap:
+    """How much higher one RMSE is than another on the same mixes, MPa, and the noise in that."""
+
+    size: float
+    margin: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.size > self.margin + ROUNDING
+
+
+@storable("score")
+@dataclass(frozen=True, eq=False)
+class Score:
+    """One model's held-out predictions, and how much its metrics owe to the choice of mixes.
+
+    Attributes
+    ----------
+    intervals : dict
+        The low and high end of each metric.
+    draws, baseline_draws : ndarray
+        The RMSE of the model, and of the mean, in each resample. Scores made with one seed
+        share their resamples, so differences between them are paired.
+    units : int
+        How many mixes or studies were resampled.
+    low, high : ndarray
+        Each row's 90% band, sized without that row's fold.
+    """
+
+    validation: Validation
+    intervals: dict[str, tuple[float, float]]
+    draws: np.ndarray
+    baseline_draws: np.ndarray
+    units: int
+    low: np.ndarray
+    high: np.ndarray
+
+    @classmethod
+    def of(
+        cls, validation: Validation, groups: pd.Series, seed: int, band: np.ndarray | None = None
+    ) -> "Score":
+        """Resample whole ``groups``, whose rows err together. ``band`` is a model's own."""
+        unit, units = pd.factorize(groups, use_na_sentinel=False)
+        y, baseline_squares = validation.measured, (validation.measured - validation.baseline) ** 2
+        metrics, baseline = [], []
+        for rows in _resamples(unit, seed):
+            metrics.append(score(y[rows], validation.predictions[rows]))
+            baseline.append(np.sqrt(baseline_squares[rows].mean()))
+        draws = pd.DataFrame(metrics)
+        ends = draws.quantile([(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+        intervals = {name: tuple(values) for name, values in ends.items()}
+        low, high = _band_from_other_folds(validation) if band is None else band
+        rmse = draws["rmse"].to_numpy()
+        return cls(validation, intervals, rmse, np.array(baseline), len(units), low, high)
+
+    @property
+    def rmse(self) -> float:
+        return float(np.sqrt(np.mean(self.validation.errors**2)))
+
+    @property
+    def coverage(self) -> float:
+        """The share of results that fell inside their band."""
+        measured = self.validation.measured
+        return float(np.mean((self.low <= measured) & (measured <= self.high)))
+
+    @property
+    def band_width(self) -> float:
+        return float(np.mean(self.high - self.low))
+
+    def lead_over(self, other: "Score") -> Gap:
+        return self._gap(other.rmse, other.draws)
+
+    def lead_over_mean(self) -> Gap:
+        return self._gap(self.validation.baseline_metrics["rmse"], self.baseline_draws)
+
+    def _gap(self, rmse: float, draws: np.ndarray) -> Gap:
+        # The bootstrap understates the noise among few mixes; Student's t makes up for that.
+        freedom = max(self.units - 1, 1)
+        noise = np.std(draws - self.draws) * np.sqrt(self.units / freedom)
+        return Gap(rmse - self.rmse, float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * noise))
+
+
+def rank_scores(metrics: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
+    """The score analysis of Ramujee et al. (2024), one row a model, highest ``total`` first.
+
+    On each of R, RMSE, MAE and MAPE the worst of n models gets 1 and the best gets n. Tied models
+    share their places' average, and an undefined metric comes last.
+    """
+    table = pd.DataFrame.from_dict(metrics, orient="index", columns=list(RANKED)).astype(float)
+    ranks = table.assign(r=-table["r"]).round(9).rank(ascending=False, na_option="top")
+    return ranks.assign(total=ranks.sum(axis=1)).sort_values(
+        "total", ascending=False, kind="stable"
+    )
+
+
+def _resamples(unit: np.ndarray, seed: int) -> Iterator[np.ndarray]:
+    rng, count = np.random.default_rng(seed), unit.max() + 1
+    for _ in range(RESAMPLES):
+        times = np.bincount(rng.integers(count, size=count), minlength=count)
+        yield np.repeat(np.arange(len(unit)), times[unit])
+
+
+def _band_from_other_folds(validation: Validation) -> np.ndarray:
+    misses, width = np.abs(validation.errors), np.zeros(len(validation.fold))
+    for fold in np.unique(validation.fold):
+        inside = validation.fold == fold
+        width[inside] = conformal_quantile(misses[~inside], BAND_LEVEL)
+    return np.maximum([validation.predictions - width, validation.predictions + width], 0)

@@ -1,0 +1,131 @@
+"""A support vector regression with fixed C, ε and σ: fitted once, predicting with NumPy alone."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from geomodels.models.encoding import Encoder
+from geomodels.models.gasvr.kernels import Kernel
+from geomodels.models.gasvr.solver import solve
+from geomodels.serialization import storable
+
+SCALINGS = {"standard": "Mean 0, standard deviation 1", "minmax": "From 0 to 1"}
+BLOCK_ROWS = 2000
+BLOCK_CELLS = 1_000_000
+TOLERANCE_MPA = 1e-3
+BLOCK_TOLERANCE_MPA = 0.05  # far below the scatter between blocks, and several times quicker
+STEPS_PER_ROW = 2000
+
+
+class Genes(NamedTuple):
+    """What the genetic algorithm chooses. C and ε are in MPa; σ is in scaled inputs."""
+
+    C: float
+    epsilon: float
+    sigma: float
+
+
+@storable("svr-scaler")
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """Inputs as numbers on one scale, learned from training rows only."""
+
+    encoder: Encoder
+    origin: np.ndarray
+    spread: np.ndarray
+
+    @classmethod
+    def fit(cls, X: pd.DataFrame, scaling: str) -> "Scaler":
+        encoder = Encoder.fit(X)
+        matrix = encoder.transform(X)
+        extent = np.ptp(matrix, axis=0)
+        if scaling == "minmax":
+            origin, spread = matrix.min(axis=0), extent
+        else:
+            origin, spread = matrix.mean(axis=0), matrix.std(axis=0)
+        # An input that never varied says nothing about strength, so it is given no weight.
+        return cls(encoder, origin, np.where(extent > 0, spread, np.inf))
+
+    def transform(self, X: pd.DataFrame) -> np.ndarray:
+        return (self.encoder.transform(X) - self.origin) / self.spread
+
+
+@storable("svr")
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """A fitted SVR.
+
+    Attributes
+    ----------
+    support : ndarray
+        The positions, among the training rows, of the support vectors.
+    vectors, weights : ndarray
+        Their scaled inputs and dual coefficients.
+    """
+
+    scaler: Scaler
+    kernel: Kernel
+    sigma: float
+    support: np.ndarray
+    vectors: np.ndarray
+    weights: np.ndarray
+    intercept: float
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        points = self.scaler.transform(X)
+        pieces = np.array_split(points, 1 + len(points) * len(self.vectors) // BLOCK_CELLS)
+        sums = [
+            self.kernel.values(self.kernel.geometry(piece, self.vectors), self.sigma) @ self.weights
+            for piece in pieces
+        ]
+        return np.concatenate(sums) + self.intercept
+
+
+class Trainer:
+    """Training rows, scaled once, to which a machine with any genes can be fitted."""
+
+    def __init__(
+        self, X: pd.DataFrame, y: np.ndarray, kernel: Kernel, scaling: str, ridge: float = 0.0
+    ) -> None:
+        self.scaler = Scaler.fit(X, scaling)
+        self.points = self.scaler.transform(X)
+        self.y, self.kernel, self.ridge = np.asarray(y, np.float32), kernel, ridge
+
+    def fit(self, genes: Genes) -> Machine:
+        """One SVR; on a large table, the mean of one for each random block of rows.
+
+        A kernel matrix grows with the square of its rows. Blocks keep memory flat and time linear,
+        and every row still counts.
+        """
+        order = np.random.default_rng(0).permutation(len(self.y))
+        blocks = np.array_split(order, -(-len(order) // BLOCK_ROWS))
+        weights, intercepts = np.zeros(len(order)), []
+        tolerance = TOLERANCE_MPA if len(blocks) == 1 else BLOCK_TOLERANCE_MPA
+        for rows in blocks:
+            beta, intercept = self._solve(rows, genes, tolerance)
+            weights[rows] = beta / len(blocks)
+            intercepts.append(intercept)
+        support = np.flatnonzero(weights)
+        return Machine(
+            self.scaler,
+            self.kernel,
+            float(genes.sigma),
+            support,
+            self.points[support],
+            weights[support],
+            float(np.mean(intercepts)),
+        )
+
+    def geometry(self, points: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """`Kernel.geometry` from ``points`` to training rows, in the solver's precision."""
+        columns = self.points[rows]
+        pieces = np.array_split(points, 1 + len(points) * len(columns) // BLOCK_CELLS)
+        return np.vstack([self.kernel.geometry(p, columns).astype(np.float32) for p in pieces])
+
+    def _solve(self, rows: np.ndarray, genes: Genes, tolerance: float) -> tuple[np.ndarray, float]:
+        matrix = self.kernel.values(self.geometry(self.points[rows], rows), genes.sigma)
+        beta, steps = np.zeros(len(rows)), STEPS_PER_ROW * min(len(rows), 500)
+        y, (C, epsilon, _) = self.y[rows], genes
+        return beta, solve(matrix, y, beta, C, epsilon, self.ridge, tolerance, steps)

@@ -1,0 +1,112 @@
+"""GA-SVR as a live task: the search and its nested held-out error, advanced together."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from geomodels.datasets.dataset import Dataset
+from geomodels.errors import InputError
+from geomodels.models.folds import dataset_splits
+from geomodels.models.gasvr.estimator import GASVR
+from geomodels.models.gasvr.svr import Genes
+from geomodels.models.gasvr.tuning import Search
+from geomodels.models.validation import Validation
+from geomodels.progress import Update
+from geomodels.serialization import storable
+
+WARM_UP = ["geomodels.models.gasvr.precompile"]  # what a worker can import ahead of need
+OUTER_FOLDS = 5
+LEAST_MIXES = 4
+QUIET_SECONDS = 0.4
+SLOW_REFIT_SECONDS = 2.0
+FRAME_GROWTH = 1.1  # populations are kept densely at first, when they move fastest
+
+
+@storable("gasvr-evolution")
+@dataclass(frozen=True, eq=False)
+class Evolution:
+    """A search so far.
+
+    Attributes
+    ----------
+    history : DataFrame
+        As `GASVR.history_`.
+    frames : dict
+        For some generations and the latest, the population: a row of C, ε, σ and fitness each.
+    """
+
+    history: pd.DataFrame
+    frames: dict[int, np.ndarray]
+
+
+class NestedSearch:
+    """The search on all mixes, and one for each outer fold that never sees the fold's mixes."""
+
+    def __init__(self, model: GASVR, data: Dataset) -> None:
+        if (mixes := data.mix.nunique()) < LEAST_MIXES:
+            raise InputError(
+                f"Tuning GA-SVR and measuring its error takes at least {LEAST_MIXES} mixes; "
+                f"there are {mixes}."
+            )
+        self.model, self.data = model, data
+        self.final = Search(data, model.settings())
+        self.splits = dataset_splits(data, min(OUTER_FOLDS, mixes))
+        settings = model.for_parts().settings()
+        self.outer = [Search(data.take(train), settings) for train, _ in self.splits]
+        self.searches = [self.final, *self.outer]
+        self._predicted: dict[tuple[int, Genes], np.ndarray] = {}
+
+    @property
+    def progress(self) -> float:
+        return float(np.mean([search.progress for search in self.searches]))
+
+    def best_model(self) -> GASVR:
+        """The best model so far, with the error of searches that have come as far."""
+        for number, (search, (_, test)) in enumerate(zip(self.outer, self.splits, strict=True)):
+            if (number, search.best) not in self._predicted:
+                strength = search.machine().predict(self.data.X.iloc[test])
+                self._predicted[number, search.best] = np.maximum(strength, 0)
+        predicted = [self._predicted[number, s.best] for number, s in enumerate(self.outer)]
+        fitted = self.model.for_parts().fit_search(self.final)
+        fitted.validation_ = Validation.of(self.data, self.splits, predicted)
+        return fitted
+
+
+def train(model: GASVR, data: Dataset) -> Iterator[Update]:
+    """Train a copy of ``model``, with an update a generation whose result is an `Evolution`.
+
+    An update's model has its ``validation_``. Only while a slow first generation is still
+    running in the outer folds is there none.
+    """
+    nested, refit_due = NestedSearch(model, data), time.monotonic()
+    final, fitted, frames = nested.final, None, dict[int, np.ndarray]()
+
+    def report() -> Update:
+        latest = np.column_stack([final.algorithm.population, final.algorithm.fitness])
+        if final.generation >= FRAME_GROWTH * max(frames, default=0):
+            frames[final.generation] = latest
+        doing = "Finishing the held-out error" if final.done else f"Generation {final.generation}"
+        evolution = Evolution(final.history, frames | {final.generation: latest})
+        return Update(nested.progress, doing, evolution, fitted)
+
+    def aloud(steps: Iterable[Callable[[], object]]) -> Iterator[Update]:
+        """Take the steps, reporting between those that are slow."""
+        spoke = time.monotonic()
+        for step in steps:
+            step()
+            if time.monotonic() - spoke > QUIET_SECONDS:
+                yield report()
+                spoke = time.monotonic()
+
+    while nested.progress < 1:
+        yield from aloud(search.step for search in nested.searches if not search.done)
+        if (started := time.monotonic()) >= refit_due or nested.progress >= 1:
+            yield from aloud(search.machine for search in nested.searches)
+            fitted = nested.best_model()
+            # On a very large table refitting is slow, and must leave time for the search.
+            cost = time.monotonic() - started
+            refit_due = started + (3 * cost if cost > SLOW_REFIT_SECONDS else 0)
+        yield report()

@@ -1,0 +1,155 @@
+"""The fitted Gaussian process: strength and its spread for any mix."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import linalg
+
+from geomodels.datasets.dataset import Dataset
+from geomodels.models.strength import ageing
+from geomodels.models.strength.basis_functions import Basis
+from geomodels.models.strength.covariance import BASES, LEAST_NOISE, Likeness, RecipeKernel
+from geomodels.models.strength.features import Features
+from geomodels.models.strength.likelihood import Block, learn
+from geomodels.models.strength.posterior import EXACT_ROWS, solve
+from geomodels.serialization import storable
+
+CHUNK_CELLS = 100_000  # mixes × sites at once: small enough to stay in the processor's cache
+USUAL_VARIATION = 0.3  # between mixes, as a share of mean strength; counts as one more mix
+UNTRIED = 4.0  # the most variance that an untested value adds, in variances of strength
+AGE_DOUBT = 0.1  # of mean strength, for each unit of log age from the nearest tested age
+
+
+@storable("strength-process")
+@dataclass(frozen=True, eq=False)
+class Process:
+    """Predicts from a weighted sum of likenesses to tested recipes, its *sites*.
+
+    Attributes
+    ----------
+    mean, sd : float
+        MPa. The kernel, weights and base are for strength less ``mean``, over ``sd``.
+    weights : ndarray
+        By recipe term, site and age knot.
+    base : ndarray
+        The part of each knot's strength that all mixes share.
+    gains : ndarray
+        What each site was measured to gain from knot to knot, MPa.
+    site_noise : ndarray
+        The variance of each site's mean result.
+    pivot : int
+        The knot with most results.
+    """
+
+    features: Features
+    bases: list[Basis]
+    kernel: RecipeKernel
+    mean: float
+    sd: float
+    sites: np.ndarray
+    site_noise: np.ndarray
+    knots: np.ndarray
+    pivot: int
+    weights: np.ndarray
+    base: np.ndarray
+    gains: np.ndarray
+
+    def __post_init__(self) -> None:
+        # A small file could otherwise ask for any amount of memory.
+        sites, features = self.sites.shape
+        if sites > EXACT_ROWS or sum(basis.source.size for basis in self.bases) > 30 * features:
+            raise ValueError("the process is larger than any that is fitted")
+
+    @classmethod
+    def fit(cls, data: Dataset, random_state: int | None) -> "Process":
+        rng = np.random.default_rng(random_state)
+        features = Features.fit(data.X)
+        recipes, ages, _ = features.transform(data.X)
+        y, mix = data.y.to_numpy(float), pd.factorize(data.mix, use_na_sentinel=False)[0]
+        sd = np.sqrt(y.var() + (USUAL_VARIATION * y.mean()) ** 2 / (mix.max() + 1)) or 1.0
+        bases = [Basis.fit(shape, recipes) for shape in BASES]
+        points = [basis.expand(recipes) for basis in bases]
+        results = Block(points, ages, (y - y.mean()) / sd, mix, *np.ones((2, len(y))))
+        kernel, results = learn(results, bases, rng)
+        anchors, alpha = solve(kernel, results, [basis.source for basis in bases], rng)
+
+        distinct, recipe, repeats = np.unique(
+            recipes, axis=0, return_inverse=True, return_counts=True
+        )
+        sites, site = np.unique(recipe[anchors], return_inverse=True)
+        knots = ageing.choose_knots(ages)
+        by_anchor = alpha[:, None] * kernel.over_ages(ages[anchors], knots)[0]
+        by_site = np.zeros((len(sites), len(by_anchor), len(knots)))
+        np.add.at(by_site, site, by_anchor.swapaxes(0, 1))
+        return cls(
+            features,
+            bases,
+            kernel,
+            y.mean(),
+            sd,
+            sites=distinct[sites],
+            site_noise=kernel.batch + kernel.noise / repeats[sites] + LEAST_NOISE,
+            knots=knots,
+            pivot=int(np.bincount(np.abs(ages[:, None] - knots).argmin(axis=1)).argmax()),
+            weights=by_site[:, :-1].swapaxes(0, 1).copy(),
+            base=alpha.sum() + by_anchor[-1].sum(axis=0),
+            gains=ageing.measured_gains(recipe, ages, y, knots)[sites],
+        )
+
+    def predict(self, X: pd.DataFrame, *, spread: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """Strength and, if asked, the standard deviation of a new batch's result, in MPa."""
+        if not len(X):
+            return np.empty(0), np.empty(0)
+        recipes, ages, novelty = self.features.transform(X)
+        chunks = np.array_split(recipes, 1 + len(X) * len(self.sites) // CHUNK_CELLS)
+        parts = [self._at_knots(chunk, spread) for chunk in chunks]
+        curves, gains, unknown = map(np.concatenate, zip(*parts, strict=True))
+        curves = ageing.without_false_falls(self.mean + self.sd * curves, gains, self.pivot)
+        strength = ageing.read_off(curves, self.knots, ages)
+        if not spread:
+            return strength, np.empty(0)
+        # Strong mixes scatter, and are mispredicted, by more than weak ones.
+        level = (strength + self.sd) / (self.mean + self.sd)
+        modelled = (self.kernel.noise + self.kernel.batch + LEAST_NOISE + unknown) * level
+        # The kernel cannot know what an input does where it was never tried.
+        untried = UNTRIED * novelty**2 / (1 + novelty**2)
+        age_gap = np.abs(ages[:, None] - self.knots[:-1]).min(axis=1)
+        variance = self.sd**2 * (modelled + untried)
+        return strength, np.sqrt(variance + (AGE_DOUBT * self.mean * age_gap) ** 2)
+
+    def _at_knots(self, recipes: np.ndarray, spread: bool) -> tuple[np.ndarray, ...]:
+        """Scaled strength at each knot, the gains of nearby sites, and the posterior variance."""
+        points = self._stretch(recipes)
+        likeness = Likeness(points, self._site_points)
+        curves = self.base + sum(map(np.matmul, likeness.terms, self.weights))
+        closeness = 1 / (np.square(likeness.squares) + 1e-18)
+        gains = closeness @ self.gains / closeness.sum(axis=1, keepdims=True)
+        if not spread:
+            return curves, gains, np.empty(0)
+        covariance = self._at_one_age(likeness).T
+        explained = linalg.blas.dtrmm(1.0, self._whitener, covariance, lower=True, overwrite_b=True)
+        unknown = self.kernel.own_variance(points) - np.einsum("ij,ij->j", explained, explained)
+        return curves, gains, np.maximum(unknown, 0)
+
+    def _stretch(self, recipes: np.ndarray) -> list[np.ndarray]:
+        points = [basis.expand(recipes) for basis in self.bases]
+        return self.kernel.stretch(points, [basis.source for basis in self.bases])
+
+    def _at_one_age(self, likeness: Likeness) -> np.ndarray:
+        """The covariance of results of equal age. It uses up ``likeness``."""
+        total = np.full_like(likeness.squares, 1 + self.kernel.variance[-1])
+        for term, variance in zip(likeness.terms, self.kernel.variance, strict=False):
+            total += np.multiply(term, variance, out=term)
+        return total
+
+    @cached_property
+    def _site_points(self) -> list[np.ndarray]:
+        return self._stretch(self.sites)
+
+    @cached_property
+    def _whitener(self) -> np.ndarray:
+        covariance = self._at_one_age(Likeness(self._site_points, self._site_points))
+        factor = linalg.cholesky(covariance + np.diag(self.site_noise), lower=True)
+        return linalg.lapack.dtrtri(factor, lower=True)[0]

@@ -1,0 +1,208 @@
+"""The user's materials, and what they state about a table: both saved, both editable."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from geomodels.chemistry import stated_constants
+from geomodels.chemistry.mass_balance import BINDERS
+from geomodels.chemistry.materials import BASES, DEFAULTS, PROPERTIES, Materials, material_label
+from geomodels.chemistry.recipe import Recipe
+from geomodels.datasets.dataset import Dataset
+from geomodels.serialization import pack, unpack
+from geomodels.ui.common import widgets
+from geomodels.ui.common.session import Session
+
+_PER_KG = {"dry": "per dry kg", "solution": "per kg of solution"}
+_GROUPS = {
+    "CO₂": [["co2", "co2_basis"]],
+    "Price": [["price", "price_basis"]],
+    "Specific gravity": [["specific_gravity"]],
+    "Aggregate moisture": [["moisture", "absorption"]],
+    "Activator": [["na2o", "sio2"], ["purity"]],
+}
+
+
+def materials_of(me: Session) -> Materials:
+    return me.recall("materials", Materials(), per_dataset=False)
+
+
+def stated_data(me: Session, data: Dataset) -> Dataset:
+    """``data`` with what the user has stated about it."""
+    stated = me.recall("stated")
+    return data if stated is None else _restated(data, pack(stated))
+
+
+def recipe_of(me: Session, data: Dataset) -> Recipe:
+    """How to weigh the mixes of ``data``, which may hold only the inputs that a model reads."""
+    return _recipe(stated_data(me, data), me.data, pack(materials_of(me)))
+
+
+def show_statements(me: Session, recipe: Recipe, key: str) -> None:
+    """A field for each thing that the columns do not say. Blank ones show what is assumed."""
+    with st.container(horizontal=True):
+        for name in recipe.open_keys:
+            slot = f"{key}/{me.dataset_id}/{name}"
+            st.session_state[slot] = recipe.stated.get(name)
+            assumed = recipe.assumed.get(name)
+            common: dict[str, Any] = {"key": slot, "width": 215, "on_change": _state}
+            common["args"] = (me, recipe, name, slot)
+            label = stated_constants.title(name)
+            if name == "rest_of_binder":
+                st.selectbox(
+                    label, BINDERS, None, material_label, placeholder="Not stated", **common
+                )
+            elif name in stated_constants.WORDS:
+                st.text_input(label, None, 60, placeholder="Not stated", **common)
+            else:
+                unit, most = stated_constants.NUMBERS[name]
+                blank = "Not stated" if assumed is None else f"{assumed:g} assumed"
+                label = f"{label}, {unit}".strip(", ")
+                st.number_input(label, 0.0, most, None, 1.0, "%g", placeholder=blank, **common)
+
+
+def show_materials(me: Session, data: Dataset) -> None:
+    """The Materials tab."""
+    recipe, materials = recipe_of(me, data), materials_of(me)
+    if recipe.open_keys:
+        st.subheader("What the table does not say", anchor=False)
+        st.caption("State here what was the same in every mix. It is saved with this dataset.")
+        show_statements(me, recipe, "materials")
+    st.subheader("Your materials", anchor=False)
+    st.caption(
+        "Type over any value, or clear it to bring back the default. Changes are saved, and apply "
+        "to all your datasets. CO₂ factors leave out transport. Prices have no defaults: a cost "
+        "appears once each ingredient has yours."
+    )
+    names = list(dict.fromkeys([*(_used(recipe, data) or DEFAULTS), "cement"]))
+    group = st.segmented_control(
+        "Properties", _GROUPS, default="CO₂", required=True, label_visibility="collapsed"
+    )
+    for properties in _GROUPS[group]:
+        having = [n for n in names if materials.get(n, properties[0]) is not None]
+        _editor(me, having, properties)
+    if group == "Activator" and "silicate" in names and "silicate_na2o" not in recipe.assumed:
+        st.caption("This table gives its own silicate's composition, which is used instead.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _ask_currency(me)
+        st.button("Back to the defaults", on_click=_save, args=(me, Materials()))
+
+
+def show_prices(me: Session, data: Dataset) -> None:
+    """A field for the price of each ingredient of ``data``."""
+    materials = materials_of(me)
+    with st.container(horizontal=True):
+        _ask_currency(me)
+        for name in _used(recipe_of(me, data), data):
+            slot, price = f"price/{name}", materials.get(name, "price")
+            st.session_state[slot] = None if pd.isna(price) else float(price)
+            basis = _PER_KG.get(materials.get(name, "price_basis"), "per kg")
+            st.number_input(
+                f"{widgets.plain(material_label(name))}, {basis}",
+                *PROPERTIES["price"][1:],
+                value=None,
+                format="%g",
+                placeholder="Your price",
+                key=slot,
+                on_change=_set_price,
+                args=(me, name, slot),
+                width=200,
+            )
+
+
+def _used(recipe: Recipe, data: Dataset) -> list[str]:
+    ingredients = recipe.contents(data.X).ingredients
+    return list(dict.fromkeys(i.material for i in ingredients if (i.mass > 0).any()))
+
+
+def _ask_currency(me: Session) -> None:
+    def rename() -> None:
+        if currency := st.session_state["currency"].strip():
+            _save(me, replace(materials_of(me), currency=currency))
+
+    st.session_state["currency"] = materials_of(me).currency
+    st.text_input(
+        "Currency of your prices", max_chars=8, key="currency", on_change=rename, width=200
+    )
+
+
+@widgets.callback
+def _set_price(me: Session, name: str, slot: str) -> None:
+    _save(me, materials_of(me).with_value(name, "price", st.session_state[slot]))
+
+
+def _editor(me: Session, names: Sequence[str], properties: Sequence[str]) -> None:
+    if not names:
+        return
+    materials = materials_of(me)
+    table: dict[str, list[Any]] = {"Material": [material_label(name) for name in names]}
+    config: dict[str, Any] = {"Material": st.column_config.TextColumn(disabled=True, pinned=True)}
+    for name in properties:
+        found = [materials.sourced(material).get(name, (None, None)) for material in names]
+        table[name] = [value for value, _ in found]
+        if name in PROPERTIES:
+            config[name] = st.column_config.NumberColumn(*PROPERTIES[name][:1], format="plain")
+            table[f"{name} source"] = [source for _, source in found]
+            config[f"{name} source"] = st.column_config.TextColumn("Source", disabled=True)
+        else:
+            config[name] = st.column_config.SelectboxColumn("Basis: per kg", options=BASES)
+    # A new key after each edit lets the saved values, not the editor's own, be what is shown.
+    key = f"materials/{properties[0]}/{st.session_state.get('materials/edits', 0)}"
+    st.data_editor(
+        pd.DataFrame(table),
+        width="content",
+        height="content",
+        hide_index=True,
+        column_config=config,
+        placeholder="–",
+        key=key,
+        on_change=_edit,
+        args=(me, names, key),
+    )
+
+
+@widgets.callback
+def _edit(me: Session, names: Sequence[str], key: str) -> None:
+    st.session_state["materials/edits"] = st.session_state.get("materials/edits", 0) + 1
+    materials = materials_of(me)
+    for row, changes in st.session_state[key]["edited_rows"].items():
+        for name, value in changes.items():
+            materials = materials.with_value(names[row], name, value)
+    _save(me, materials)
+
+
+@widgets.callback
+def _save(me: Session, materials: Materials) -> None:
+    me.remember("materials", materials, per_dataset=False)
+
+
+@widgets.callback
+def _state(me: Session, recipe: Recipe, name: str, slot: str) -> None:
+    stated = recipe.stated | {name: st.session_state[slot]}
+    stated = {key: value for key, value in stated.items() if value not in (None, "")}
+    stated_constants.check(stated)
+    me.remember("stated", stated)
+
+
+def ask_for_missing(me: Session, recipe: Recipe, key: str) -> None:
+    """In place of figures that cannot be worked out: why, and the fields that settle it."""
+    missing = widgets.plain(" or ".join(recipe.missing))
+    st.info(f"The table does not give {missing}. If that was the same in every mix, state it here.")
+    show_statements(me, recipe, key)
+
+
+@lru_cache(maxsize=32)
+def _restated(data: Dataset, stated: bytes) -> Dataset:
+    return replace(data, stated=unpack(stated))
+
+
+@lru_cache(maxsize=32)
+def _recipe(data: Dataset, whole: Dataset, materials: bytes) -> Recipe:
+    recipe = data.recipe(unpack(materials))
+    if unread := [c.title or name for name, c in whole.columns.items() if name not in data.X]:
+        recipe.remarks.append(f"Left out, as the model does not read them: {', '.join(unread)}")
+    return recipe

@@ -1,0 +1,38 @@
+"""Menus of things that users name. Streamlit knows an option only by its label."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from geomodels.columns.schema import Columns
+from geomodels.workspace.names import distinct
+
+
+def menu(
+    label: str,
+    names: Mapping[str, str],
+    active: str,
+    use: Callable[[str], None],
+    key: str,
+    **options: Any,
+) -> None:
+    """Show the name of ``active``, and call ``use`` with the id that is picked instead."""
+    labels = distinct(names)
+    # After a rename or a deletion, the label that a browser holds may be another thing's.
+    key = f"{key}/{hashlib.sha256(repr(labels).encode()).hexdigest()[:12]}"
+    st.session_state[key] = active
+    st.selectbox(
+        label,
+        list(labels),
+        format_func=labels.__getitem__,
+        key=key,
+        on_change=lambda: use(st.session_state[key]),
+        **options,
+    )
+
+
+def column_labels(columns: Columns, reserved: Iterable[str] = ()) -> dict[str, str]:
+    """Each column's label by its header, no two alike."""
+    return distinct({name: column.label for name, column in columns.items()}, reserved)

@@ -1,0 +1,40 @@
+"""The address of the Predict page always reproduces its slider mix."""
+
+import json
+from urllib.parse import urlencode
+
+import pandas as pd
+import streamlit as st
+
+from geomodels.design.slider_space import MixSpace
+from geomodels.ui.common.session import Session
+
+
+def follow(me: Session) -> None:
+    """Take the dataset, model and mix from the address that this tab was opened with."""
+    asked = st.query_params.to_dict()
+    is_first_run = "link/seen" not in st.session_state
+    st.session_state["link/seen"] = True
+    if "mix" not in asked or not is_first_run:
+        return
+    try:
+        values = dict(json.loads(asked["mix"]))
+    except (TypeError, ValueError, RecursionError):
+        st.warning("The mix in this link is cut short or damaged, so it was not used.")
+        return
+    if asked.get("data") not in me.desk.dataset_names():
+        st.warning("This link is for a dataset that you do not have. Load it on the Data page.")
+        return
+    me.use_dataset(asked["data"])
+    me.choose("mix", values, me.dataset_id)
+    if asked.get("model") in me.model_names():
+        me.use_model(asked["model"])
+    else:
+        st.toast("You do not have the model in this link, so your own predicts its mix.")
+    st.rerun()
+
+
+def query(me: Session, space: MixSpace, mix: pd.DataFrame) -> str:
+    """The browser writes this itself: ``st.query_params`` would add a Back step for each move."""
+    values = json.dumps(mix[list(space.stops)].iloc[0].to_dict(), separators=(",", ":"))
+    return urlencode({"data": me.dataset_id, "model": me.model_id, "mix": values})

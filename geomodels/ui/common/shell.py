@@ -1,0 +1,50 @@
+"""What surrounds every page: the active dataset and model, and refusals in plain words."""
+
+import threading
+from collections.abc import Callable
+
+import streamlit as st
+
+from geomodels.errors import InputError
+from geomodels.models.gasvr.tasks import WARM_UP, train
+from geomodels.models.strength.tasks import fit_default
+from geomodels.ui.common import clicks, session
+from geomodels.ui.common.menus import menu
+from geomodels.ui.common.widgets import show_error
+from geomodels.ui.server.lifespan import server
+from geomodels.workspace.jobs.runs import DEFAULT_MODEL
+
+
+def show_active() -> None:
+    """The one place where the dataset and the model are seen and switched."""
+    me = session.current()
+    with st.container(horizontal=True, key="active"):
+        _switch("Dataset", "table", me.desk.dataset_names(), me.dataset_id, me.use_dataset)
+        _switch("Model", "function", me.model_names(), me.model_id, me.use_model)
+        clicks.guard()
+
+
+def warm_up() -> None:
+    """Get workers ready for an upload and for GA-SVR, once a browser has had time to draw."""
+
+    def preload() -> None:
+        server().runs.preload([fit_default.__module__], DEFAULT_MODEL)
+        server().runs.preload([train.__module__, *WARM_UP])
+
+    if "warmed" not in st.session_state:
+        st.session_state["warmed"] = True
+        threading.Timer(1.0, preload).start()
+
+
+def on_error(error: Exception) -> bool:
+    """A refusal is shown as it is. Streamlit logs anything else."""
+    unknown = "Something went wrong on this page. Your saved work is safe; the log has details."
+    show_error(error if isinstance(error, InputError) else unknown)
+    return True
+
+
+def _switch(
+    label: str, icon: str, names: dict[str, str], active: str, use: Callable[[str], None]
+) -> None:
+    look = {"icon": f":material/{icon}:", "label_visibility": "collapsed"}
+    menu(label, names, active, use, f"active-{label.lower()}", **look)

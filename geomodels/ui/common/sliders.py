@@ -1,0 +1,106 @@
+"""The sliders. The browser reads strength off each input's curve during a drag."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from geomodels.design.curves import Curve, assess, slider_curves
+from geomodels.design.slider_space import MixSpace, space_of
+from geomodels.models.base import StrengthRegressor
+from geomodels.ui.common import session, share_link
+from geomodels.ui.common.components import mount
+from geomodels.ui.common.menus import column_labels
+
+_SECTIONS = {
+    "Mix": ("binder", "activator", "molarity", "ratio", "water", "aggregate", "admixture", None),
+    "Curing and testing": ("curing", "age", "specimen"),
+}
+_OTHER = "Properties of the materials"
+
+
+def show_mixer(me: session.Session, model: StrengthRegressor) -> tuple[pd.DataFrame, float]:
+    """Show the strength and the sliders with their curves; give their mix and that strength."""
+    space = space_of(model.data_)
+    mix = latest_mix(me, space)
+    now = assess(model, mix).iloc[0]
+    curves = slider_curves(model, mix)
+    inputs = [_input(space, mix, name) | _points(curve) for name, curve in curves.items()]
+    _mount(
+        me,
+        "mixer",
+        space,
+        mix,
+        inputs,
+        title=model.data_.say_age("Predicted strength"),
+        now=now.to_dict(),
+        link=share_link.query(me, space, mix),
+    )
+    return mix, now["strength"]
+
+
+def show_held(me: session.Session, space: MixSpace, varied: Sequence[str]) -> pd.DataFrame:
+    """Show bare sliders for the inputs that are not ``varied``, and give their mix."""
+    mix = latest_mix(me, space, "held")
+    inputs = [_input(space, mix, name) for name in space.stops if name not in varied]
+    _mount(me, "held", space, mix, inputs)
+    return mix
+
+
+def latest_mix(me: session.Session, space: MixSpace, sliders: str = "mixer") -> pd.DataFrame:
+    """The mix on screen, with any change that the browser has sent and no callback has taken.
+
+    A button's callback can come before that of the sliders, and a quick click can cut theirs short.
+    """
+    key = f"{sliders}/{me.dataset_id}"
+    change = st.session_state.get(key, {}).get("change")
+    if change and change["turn"] > st.session_state.get(f"{key}/turn", 0):
+        me.set_mix(space.mix(me.mix).iloc[0].to_dict() | change["values"])
+        st.session_state[f"{key}/turn"] = change["turn"]
+    return space.mix(me.mix)
+
+
+def _mount(
+    me: session.Session,
+    sliders: str,
+    space: MixSpace,
+    mix: pd.DataFrame,
+    inputs: list[dict],
+    **headline: Any,
+) -> None:
+    key = f"{sliders}/{me.dataset_id}"
+    data = {
+        **headline,
+        "inputs": inputs,
+        "sections": [*_SECTIONS, _OTHER],
+        "linked": [space.phrase(name, mix[name].iloc[0]) for name in space.links.dependent],
+        # A browser that reconnects to a new session counts its turns afresh.
+        "session": st.session_state.setdefault("mixer/session", secrets.token_hex(4)),
+        "turn": st.session_state.get(f"{key}/turn", 0),
+    }
+
+    def take_change() -> None:
+        latest_mix(me, space, sliders)
+
+    mount("mixer", key, data, on_change_change=take_change)
+
+
+def _input(space: MixSpace, mix: pd.DataFrame, name: str) -> dict[str, Any]:
+    column = space.columns[name]
+    return {
+        "name": name,
+        "label": column_labels(space.columns)[name],
+        "section": next((s for s, kinds in _SECTIONS.items() if column.family in kinds), _OTHER),
+        "value": mix[name].item(),
+        "stops": space.stops[name].tolist(),
+        "limits": space.limits(name) if name in space.numeric else None,
+        "log": name == space.age and bool(space.stops[name][0] > 0),
+    }
+
+
+def _points(curve: Curve) -> dict[str, list]:
+    mpa = {key: np.round(getattr(curve, key), 4).tolist() for key in ("strength", "low", "high")}
+    return {"x": curve.x.tolist(), "far": curve.far.tolist(), **mpa}

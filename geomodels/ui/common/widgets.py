@@ -1,0 +1,97 @@
+"""Small pieces that every page uses.
+
+Labels, captions, alerts and options render Markdown, so pass any user's text through `plain`.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from geomodels.errors import InputError
+from geomodels.exports import csv_bytes
+from geomodels.models.metrics import METRICS
+from geomodels.models.validation import Validation
+from geomodels.ui.server.belongings import for_this_owner
+
+_EXPLAINED = {
+    "rmse": "The typical miss, with large misses weighing more. Lower is better.",
+    "mae": "The average miss. Lower is better.",
+    "mape": "The average miss as a share of the strength; strengths of 0 are left out.",
+    "r2": "1 is perfect; 0 is no better than the mean.",
+    "r": "Correlation of predicted with measured strength. It ignores bias.",
+}
+
+
+def plain(text: object) -> str:
+    """``text`` such that Markdown shows it as it is."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Emoji codes and bare links are found after unescaping; a word joiner breaks them unseen.
+    return re.sub(r"(\\[:@]|www)(?=\S)", "\\1\u2060", escaped)
+
+
+def heading(title: str, question: str) -> None:
+    """A page's title and the question that it answers."""
+    st.title(title, anchor=False)
+    st.caption(question)
+
+
+def show_error(message: object) -> None:
+    st.error(plain(message), icon=":material/error:")
+
+
+def callback(action: Callable[..., None]) -> Callable[..., None]:
+    """For a widget's callback that may refuse: raised there, a refusal would blank the page."""
+
+    def guarded(*arguments: Any) -> None:
+        try:
+            action(*arguments)
+        except InputError as error:
+            st.toast(plain(error), icon=":material/error:", duration="long")
+
+    return guarded
+
+
+def table(frame: pd.DataFrame, file_name: str | None = None, **options: Any) -> Any:
+    """A table, with a CSV download if it is given a ``file_name``. Cells are never Markdown."""
+    shown = st.dataframe(frame, **{"hide_index": True, "placeholder": "–", **options})
+    if file_name:
+        download("CSV", lambda: csv_bytes(frame), file_name, type="tertiary")
+    return shown
+
+
+def download(label: str, content: Callable[[], bytes], file_name: str, **options: Any) -> None:
+    """A button whose file is made only when it is clicked, and is served to nobody else."""
+    name = re.sub(r"[^\w.() -]+", "_", file_name).lstrip(". ")
+    options = {"key": f"download/{name}", "icon": ":material/download:", **options}
+    st.download_button(label, for_this_owner(content), name, on_click="ignore", **options)
+
+
+def tabs(key: str, views: Mapping[str, Callable[[], None]]) -> None:
+    """Tabs of which only the open one is computed."""
+    for tab, view in zip(
+        st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                view()
+
+
+def show_metrics(validation: Validation) -> None:
+    """The five held-out metrics, beside the error of predicting the mean."""
+    metrics, mean = validation.metrics, validation.baseline_metrics["rmse"]
+    with st.container(horizontal=True):
+        for name, explained in _EXPLAINED.items():
+            digits = 1 if name == "mape" else 2
+            value = "–" if pd.isna(metrics[name]) else f"{metrics[name]:.{digits}f}"
+            st.metric(METRICS[name], value, help=explained, border=True)
+        about = "What always predicting the average strength would give: the error to beat."
+        st.metric("RMSE of the mean, MPa", f"{mean:.2f}", help=about, border=True)
+    warn_if_useless(validation)
+
+
+def warn_if_useless(validation: Validation) -> None:
+    if validation.metrics["rmse"] >= validation.baseline_metrics["rmse"]:
+        st.warning("On held-out mixes this model is no better than predicting the mean.")

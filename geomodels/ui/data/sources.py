@@ -1,0 +1,139 @@
+"""Bringing a table in: a file, pasted cells or an example, and the questions that it raises."""
+
+import contextlib
+import re
+from pathlib import PureWindowsPath
+
+import streamlit as st
+
+from geomodels.datasets.examples import example
+from geomodels.datasets.reader.files.grid import as_text
+from geomodels.datasets.reader.tables.choose import ALL
+from geomodels.datasets.template import blank_template
+from geomodels.datasets.upload import Upload
+from geomodels.errors import InputError
+from geomodels.ui.common import session, widgets
+from geomodels.ui.common.widgets import plain
+from geomodels.workspace.database import Item
+from geomodels.workspace.jobs.runs import DEFAULT_MODEL
+from geomodels.workspace.user_work import BUNDLED
+
+SOURCE = "source"
+_TROUBLE = "data/trouble"
+_QUESTIONS = {
+    "strength": "Which column is the compressive strength?",
+    "unit": "What unit are the strengths in?",
+    "sheet": "Which table should be read?",
+    "decimal": "Which is the decimal mark?",
+}
+_ANSWERS = {ALL: "All of them, stacked", ".": "Point: 1.5", ",": "Comma: 1,5"}
+_EXAMPLES = {
+    "mortar": ("Mortar", "26 limestone–pozzolan mortars at five ages"),
+    "concrete": ("Portland concrete", "1,030 results of Yeh"),
+    "class_f": ("Class F fly ash", "179 results from the literature; downloads once"),
+    "alkali_activated": ("Alkali-activated", "1,367 results from the literature; downloads once"),
+}
+
+
+def show_sources() -> None:
+    left, right = st.columns([5, 6], gap="medium")
+    key = f"data/file/{st.session_state.get('data/files', 0)}"
+    left.file_uploader(
+        "Your spreadsheet, as it is: xlsx, xls, ods, CSV or TSV",
+        key=key,
+        on_change=_take_file,
+        args=(key,),
+    )
+    with right:
+        with st.container(horizontal=True):
+            with (
+                st.popover("Paste cells", icon=":material/content_paste:"),
+                st.form("paste", True, border=False),
+            ):
+                st.text_area(
+                    "Cells copied from a spreadsheet, with their headers", key="data/pasted"
+                )
+                st.form_submit_button("Read the cells", type="primary", on_click=_take_pasted)
+            widgets.download("Blank template", blank_template, "geomodels template.xlsx")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("Examples", width="content")
+            for name, (label, about) in _EXAMPLES.items():
+                icon = ":material/table:" if name in BUNDLED else ":material/cloud_download:"
+                if st.button(label, help=about, icon=icon, type="tertiary"):
+                    _take_example(name)
+
+
+def show_trouble() -> bool:
+    """A refusal, or a question about the file. Says whether an answer is awaited."""
+    if _TROUBLE not in st.session_state:
+        return False
+    error, upload, replaces = st.session_state[_TROUBLE]
+    if upload is None or error.argument not in _QUESTIONS or not error.choices:
+        widgets.show_error(error)
+        del st.session_state[_TROUBLE]
+        return False
+    with st.container(border=True):
+        st.subheader(_QUESTIONS[error.argument], anchor=False)
+        # The last sentence names the Python argument, which the buttons stand in for.
+        st.write(plain(re.sub(r"[^.]* \w+=\.$", "", str(error))))
+        with st.container(horizontal=True):
+            for at, choice in enumerate(error.choices):
+                answered = (upload.choosing(**{error.argument: choice}), replaces)
+                label = plain(_ANSWERS.get(choice, choice))
+                st.button(label, f"data/answer/{at}", on_click=take, args=answered)
+            st.button(
+                "Cancel", type="tertiary", on_click=st.session_state.pop, args=(_TROUBLE, None)
+            )
+        if error.argument != "sheet":
+            widgets.table(upload.table().cells.head(8).map(as_text))
+    return True
+
+
+def take(upload: Upload, replaces: str | None = None) -> None:
+    """Read an upload and make it the active dataset, in place of an earlier reading of it."""
+    me = session.current()
+    st.session_state.pop(_TROUBLE, None)
+    try:
+        data = upload.dataset()
+        me.add_dataset(data)
+    except InputError as error:
+        st.session_state[_TROUBLE] = (error, upload, replaces)
+        return
+    if replaces and replaces != me.dataset_id and _is_unused(me, replaces):
+        me.desk.runs.delete(Item(me.desk.owner, "dataset", replaces))
+        if data.name not in me.desk.dataset_names().values():
+            me.desk.rename(Item(me.desk.owner, "dataset", me.dataset_id), data.name)
+    with contextlib.suppress(InputError):  # without room for the file, the dataset stands in
+        me.remember(SOURCE, upload)
+    st.toast(
+        f"Read {len(data):,} results. This is now the active dataset.", icon=":material/check:"
+    )
+
+
+def _is_unused(me: session.Session, dataset: str) -> bool:
+    """Whether deleting a dataset would lose nothing that its user made."""
+    items = me.desk.items(dataset=dataset)
+    held = {item.name if item.kind == "value" else item.kind for item in items}
+    return SOURCE in held and held <= {SOURCE, DEFAULT_MODEL, "mix"}
+
+
+def _take_file(key: str) -> None:
+    if (file := st.session_state[key]) is not None:
+        # A new key empties the widget, so that the same file can be dropped again once edited.
+        st.session_state["data/files"] = st.session_state.get("data/files", 0) + 1
+        take(Upload.of_file(PureWindowsPath(file.name).stem, file.getvalue()))
+
+
+def _take_pasted() -> None:
+    take(Upload("Pasted cells", st.session_state["data/pasted"]))
+
+
+def _take_example(name: str) -> None:
+    st.session_state.pop(_TROUBLE, None)
+    try:
+        with st.spinner("Fetching…"):
+            session.current().add_dataset(example(name))
+    except InputError as error:
+        st.session_state[_TROUBLE] = (error, None, None)
+    else:
+        st.rerun()

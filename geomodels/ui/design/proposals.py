@@ -1,0 +1,174 @@
+"""The proposals of a design, side by side, and the front that they lie on."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from geomodels.charts.design import front_chart, letter
+from geomodels.chemistry.footprint import without
+from geomodels.datasets.dataset import Dataset
+from geomodels.design.optimiser import Design, design
+from geomodels.design.sheet import TRIAL_MIX
+from geomodels.design.slider_space import as_text, space_of
+from geomodels.errors import InputError
+from geomodels.models.base import StrengthRegressor
+from geomodels.serialization import pack, unpack
+from geomodels.ui.common import widgets
+from geomodels.ui.common.batch_sheet import open_batch
+from geomodels.ui.common.chart import chart
+from geomodels.ui.common.material_forms import ask_for_missing, materials_of, recipe_of, show_prices
+from geomodels.ui.common.session import Session
+from geomodels.ui.common.widgets import plain
+from geomodels.ui.design.request import revise
+
+
+def show_proposals(
+    me: Session, model: StrengthRegressor, data: Dataset, request: dict[str, Any]
+) -> None:
+    asked = pack(request | {"materials": materials_of(me)})
+    if request["objective"] == "cost":
+        with st.expander("Your prices", icon=":material/payments:", expanded=True):
+            show_prices(me, data)
+    try:
+        with st.spinner("Searching the tested region…"):
+            found = _design(model, data, asked)
+    except InputError as error:
+        if error.argument != "materials":
+            raise
+        st.info(plain(error))
+        return
+    if (recipe := recipe_of(me, me.data)).missing:
+        ask_for_missing(me, recipe, "proposals")
+    _verdict(me, found, request)
+    if model.validation_ is not None:
+        widgets.warn_if_useless(model.validation_)
+    if found.mixes.empty:
+        return
+    # With no proposal, the strongest mix that is allowed is the first on the front.
+    names = {row: f"Mix {letter(row)}" for row in range(found.count)} or {0: "Strongest allowed"}
+    for column, (row, name) in zip(st.columns(max(len(names), 3)), names.items(), strict=False):
+        with column:
+            _card(me, data, found, row, name)
+    table, front = st.container(), st.container()
+    with front:
+        picked = _front(me, data, found)
+    with table:
+        _ingredients(data, found, names | ({} if picked is None else {picked: "Your pick"}))
+
+
+@lru_cache(maxsize=32)
+def _design(model: StrengthRegressor, data: Dataset, request: bytes) -> Design:
+    return design(model, data, **unpack(request))
+
+
+def _verdict(me: Session, found: Design, request: dict[str, Any]) -> None:
+    if request["margin"]:
+        st.markdown(
+            f"Characteristic strength {request['strength']:g} MPa + {request['margin']:.1f} MPa "
+            f"for production scatter = a **target mean strength of {found.target:.1f} MPa**."
+        )
+    notes = list(found.notes)
+    if found.objective != request["objective"]:
+        st.warning(plain(notes.pop(0)))
+    if not found.count:
+        _shortfall(me, found, request)
+    if found.unpriced and found.count:
+        notes.append(f"No cost until you price, under Materials: {', '.join(found.unpriced)}.")
+    st.caption(plain(" ".join([TRIAL_MIX.replace("This is", "Each proposal is"), *notes])))
+
+
+def _shortfall(me: Session, found: Design, request: dict[str, Any]) -> None:
+    advice = "Loosen a limit, or see" if request["limits"] else "See"
+    st.warning(f"{plain(found.shortfall)} {advice} which mixes to test under Next trials.")
+    with st.container(horizontal=True):
+        if found.most and (most := math.floor(found.most - request["margin"])) > 0:
+            st.button(
+                f"Design for {most} MPa",
+                on_click=revise,
+                args=(me,),
+                kwargs={"strength": float(most)},
+            )
+        if found.alternative is not None:
+            other = {"like": str(found.alternative)}
+            label = f"Use the materials of mix {plain(found.alternative)}"
+            st.button(label, on_click=revise, args=(me,), kwargs=other)
+
+
+def _card(me: Session, data: Dataset, found: Design, row: int, name: str) -> None:
+    mix, outcome = found.mixes.iloc[[row]], found.outcomes.iloc[row]
+    nearest = space_of(data).support.nearest(mix, 2)[0]
+    figures = {
+        plain(f"kg/m³ CO₂{without(found.left_out)}"): outcome.counted_co2,
+        plain(f"{materials_of(me).currency}/m³{without(found.left_out_of_cost)}"): outcome.cost,
+    }
+    with st.container(border=True, height="stretch", gap="xsmall"):
+        st.markdown(f"##### {name}")
+        if priced := [f"**{n:,.0f}** {unit}" for unit, n in figures.items() if pd.notna(n)]:
+            st.markdown(" · ".join(priced))
+        promised = math.floor(10 * outcome.promised) / 10
+        st.markdown(
+            f"At least **{promised:.1f} MPa** {found.when} with {found.probability:.0%} probability"
+        )
+        st.caption(
+            f"Predicted mean {outcome.strength:.1f} MPa; the model's 90% band is {outcome.low:.1f} "
+            f"to {outcome.high:.1f} MPa.  \nNearest tested mixes:"
+            + "".join(f"  \n{_tested(data, position)}" for position in nearest)
+        )
+        with st.container(
+            horizontal=True, vertical_alignment="bottom", height="stretch", gap="xsmall"
+        ):
+            kind: Any = "primary" if row == 0 else "secondary"
+            if st.button("Batch sheet", f"sheet/{name}", type=kind, icon=":material/print:"):
+                open_batch(me.data, mix, name)
+            if st.button("Sliders", f"sliders/{name}", "Open this mix on Predict", type="tertiary"):
+                me.set_mix(mix.iloc[0].to_dict())
+                st.switch_page("pages/predict.py")
+
+
+def _tested(data: Dataset, row: int) -> str:
+    age = "" if data.age is None else f" at {data.age.iloc[row]:g} d"
+    name = str(data.mix.iloc[row])
+    return f"{'No. ' * name.isdigit()}{plain(name)}: {data.y.iloc[row]:.1f} MPa{age}"
+
+
+def _ingredients(data: Dataset, found: Design, names: dict[int, str]) -> None:
+    mixes = found.mixes.iloc[list(names)]
+    is_held = {name: c.is_of_materials for name, c in data.columns.items()}
+    used = [name for name in mixes if (mixes[name] != 0).any()]
+    shown = mixes[sorted(used, key=is_held.__getitem__)].map(as_text)
+    table = shown.rename(columns=lambda name: data.columns[name].label).set_axis(names.values()).T
+    widgets.table(
+        table.reset_index(names="Input"), "proposals.csv", height=35 * min(len(table), 14) + 38
+    )
+
+
+def _front(me: Session, data: Dataset, found: Design) -> int | None:
+    """The trade-off chart and the mix that was clicked on it, whose row is returned."""
+    measures = {"counted_co2": "CO₂", "cost": "Cost"}
+    axes = {key: label for key, label in measures.items() if found.outcomes[key].notna().any()}
+    if not axes:
+        return None
+    st.subheader("What more strength costs", anchor=False)
+    plot, side = st.columns([3, 1])
+    along = next(iter(axes))
+    if len(axes) > 1:
+        along = side.segmented_control(
+            "Against", axes, default=along, format_func=axes.__getitem__, required=True
+        )
+    was_for, picked = st.session_state.get("design/picked", (None, None))
+    picked = picked if was_for is found else None
+    with plot:
+        figure = front_chart(found, materials_of(me).currency, along, picked)
+        clicked = chart(figure, "strength CO2 and cost", clickable=True)
+    if isinstance(clicked, int) and clicked != picked and 0 <= clicked < len(found.mixes):
+        st.session_state["design/picked"] = (found, clicked)
+        st.rerun()
+    with side:
+        if picked is None:
+            st.caption("Click a coloured point to see its mix and its batch sheet.")
+        else:
+            _card(me, data, found, picked, "Your pick")
+    return picked

@@ -1,0 +1,188 @@
+"""The GA-SVR page: start searches, and watch them converge."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from geomodels.charts import gasvr as charts
+from geomodels.charts.validation import parity, residuals
+from geomodels.datasets.dataset import Dataset
+from geomodels.errors import InputError
+from geomodels.evaluation.comparison_tables import with_age
+from geomodels.models.gasvr.estimator import GASVR
+from geomodels.models.gasvr.settings import PRESETS
+from geomodels.models.gasvr.tasks import LEAST_MIXES, WARM_UP, train
+from geomodels.models.metrics import METRICS
+from geomodels.ui.common import run_panel, session, widgets
+from geomodels.ui.common.chart import chart
+from geomodels.ui.gasvr.form import expert_settings
+from geomodels.workspace.jobs.runs import Run
+
+KIND = "gasvr"
+PLANES = {"C and σ": (0, 2), "C and ε": (0, 1), "ε and σ": (1, 2)}
+MAX_SIZES = 4
+
+
+def show_controls(me: session.Session) -> None:
+    """The choice of preset, age and population sizes, and the button that starts a run of each."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        preset = st.segmented_control(
+            "Preset",
+            list(PRESETS),
+            default="default",
+            required=True,
+            format_func=str.capitalize,
+            help="Paper: the operators, rates and 16/5/5 split of Al-Sodani et al. (2021). "
+            "Default: a wider search, scored on five folds of whole mixes.",
+        )
+        age = _pick_age(me.data)
+        sizes = st.multiselect(
+            "Population sizes",
+            [10, 20, 50, 100, 200, 500],
+            [50],
+            max_selections=MAX_SIZES,
+            accept_new_options=True,
+            select_all=False,
+            help="Each size is a run of its own, and their curves are overlaid.",
+            width=330,
+        )
+        pressed = st.button("Train", type="primary", icon=":material/play_arrow:")
+    changes = expert_settings(preset)
+    if pressed:
+        try:
+            _start(me.data, preset, age, sizes, changes)
+        except InputError as error:
+            widgets.show_error(error)
+
+
+def show_runs() -> None:
+    if run_panel.show(KIND, train, _draw, preload=WARM_UP) is None:
+        st.info(
+            "Press **Train**. A genetic algorithm breeds the three settings of a support vector "
+            "regression (C, ε and σ), and you watch the error fall. You can stop at any time and "
+            "keep the best model so far.",
+            icon=":material/genetics:",
+        )
+
+
+def _pick_age(data: Dataset) -> float | None:
+    if data.age is None or len(data.ages) < 2:
+        return None
+    mixes = data.mix.groupby(data.age).nunique()
+    names = {0: "All ages"} | {
+        age: f"{_days(age)} only" for age in data.ages if age and mixes[age] >= LEAST_MIXES
+    }
+    return st.selectbox("Age", list(names), format_func=names.__getitem__, width=170) or None
+
+
+def _days(age: float) -> str:
+    return "1 day" if age == 1 else f"{age:g} days"
+
+
+def _start(
+    data: Dataset, preset: str, age: float | None, sizes: list[Any], changes: dict[str, Any]
+) -> None:
+    if not sizes or not all(str(size).strip().isdecimal() for size in sizes):
+        raise InputError("Give one or more population sizes, as whole numbers.")
+    models = [GASVR(int(size), preset=preset, **changes) for size in sizes]
+    for model in models:
+        model.settings()
+    data = data.at_age(age) if age else data
+    words = [
+        *(["paper preset"] if preset == "paper" else []),
+        *(f"{name} {value}" for name, value in changes.items()),
+    ]
+    requests = {}
+    for model in models:
+        title = ", ".join([data.say_age(GASVR.LABEL), f"population {model.population}", *words])
+        requests[title] = {"model": model, "data": data}
+    run_panel.start_together(KIND, train, requests)
+
+
+def _draw(run: Run) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _convergence(run)
+    with right:
+        _population(run)
+    error = run.arguments["data"].say_age("Error")
+    st.subheader(f"{error} on mixes that neither the fit nor the search saw", anchor=False)
+    if run.update and run.update.model:
+        _errors(run.update.model)
+    else:
+        st.caption("It is measured once the first generation has run in every fold.")
+
+
+def _convergence(run: Run) -> None:
+    size = run.arguments["model"].population
+    histories = {
+        other.arguments["model"].population: other.result.history
+        for other in run_panel.of(KIND)
+        if other.result is not None and _setup(other) == _setup(run)
+    }
+    with st.container(horizontal=True, vertical_alignment="center", height=44, border=False):
+        st.markdown("**Convergence**", width="stretch")
+        if len(histories) < 2 or not st.toggle("Overlay other sizes", True, key="gasvr/overlay"):
+            histories = {size: run.result.history}
+    chart(charts.convergence(histories, size, run.arguments["data"]), "gasvr-convergence")
+    best = run.result.history.iloc[-1]
+    st.caption(
+        f"Best: C = {best['C']:.4g} MPa, ε = {best['epsilon']:.3g} MPa, σ = {best['sigma']:.3g}. "
+        f"They were picked for their fitness of {best['best']:.2f} MPa, so that figure flatters "
+        "them. Quote the error below."
+    )
+
+
+def _setup(run: Run) -> tuple[Any, ...]:
+    """What runs must share to be overlaid: all but the population size."""
+    return run.arguments["data"].ages, run.arguments["model"].get_params() | {"population": None}
+
+
+def _population(run: Run) -> None:
+    frames = run.result.frames
+    with st.container(horizontal=True, vertical_alignment="center", height=44, border=False):
+        st.markdown("**Population**", width="stretch")
+        plane = st.segmented_control(
+            "Genes shown",
+            list(PLANES),
+            default=next(iter(PLANES)),
+            required=True,
+            key="gasvr/plane",
+            label_visibility="collapsed",
+        )
+    place, generation = st.container(), max(frames)
+    if not run.live and len(frames) > 1:
+        key = f"gasvr/replay/{run.item.id}/{generation}"
+        generation = st.select_slider("Replay generation", list(frames), generation, key=key)
+    settings = run.arguments["model"].settings()
+    with place:
+        chart(charts.population(frames, generation, settings, *PLANES[plane]), "gasvr-population")
+
+
+def _errors(model: GASVR) -> None:
+    validation = model.validate()
+    st.caption(
+        f"The whole search is repeated {validation.fold.max() + 1} times, each time without a "
+        "share of the mixes, which its best model then predicts."
+    )
+    widgets.show_metrics(validation)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chart(parity(validation, GASVR.LABEL, model.data_), "gasvr-parity")
+    with right:
+        chart(residuals(validation, GASVR.LABEL, model.data_), "gasvr-residuals")
+    if (stages := model.stage_metrics()) is not None:
+        _stages(stages, model)
+
+
+def _stages(stages: pd.DataFrame, model: GASVR) -> None:
+    st.subheader("Training, testing and validation", anchor=False)
+    st.caption(
+        "The paper's table, for this one random split. The model is fitted to the training mixes "
+        "and its settings are picked on the testing mixes, so only the validation row is an honest "
+        "error, and on few mixes it is largely luck."
+    )
+    table = stages.round(2).rename(columns=METRICS).reset_index(names="Stage")
+    table.insert(1, "Mixes", model.data_.mix.groupby(model.stage_).nunique().to_numpy())
+    widgets.table(with_age(table, model.data_), "gasvr-stages.csv")

@@ -1,0 +1,110 @@
+"""Pinned mixes, and the buttons under the sliders.
+
+A value that is typed just before a click arrives with it. So each callback looks up the mix or
+the pin that it acts on, and is not handed those of the run before.
+"""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from geomodels.design.curves import assess
+from geomodels.design.slider_space import MixSpace, as_text, space_of
+from geomodels.errors import InputError
+from geomodels.models.base import StrengthRegressor
+from geomodels.ui.common import widgets
+from geomodels.ui.common.menus import column_labels, menu
+from geomodels.ui.common.session import Session
+from geomodels.ui.common.sliders import latest_mix
+from geomodels.workspace.names import unused
+
+MAX_PINS = 12
+_PICKED = "pin/picked"
+
+
+def show_actions(me: Session, model: StrengthRegressor) -> None:
+    arguments = (me, space_of(model.data_))
+    with st.container(horizontal=True):
+        st.button("Pin this mix", icon=":material/keep:", on_click=_pin, args=arguments)
+        st.button(
+            "Reset",
+            icon=":material/restart_alt:",
+            help="Back to the tested mix in the middle of the table",
+            on_click=_set_sliders,
+            args=(*arguments, {}),
+        )
+
+
+def show_pins(me: Session, model: StrengthRegressor) -> None:
+    """Pinned mixes side by side, as the active model sees them."""
+    if not (pins := me.recall("pins", {})):
+        return
+    st.subheader("Pinned mixes", anchor=False)
+    widgets.table(_side_by_side(model, pins), "pinned mixes.csv")
+    if st.session_state.get(_PICKED) not in pins:
+        _pick(next(iter(pins)))
+    name = st.session_state[_PICKED]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        menu("Pinned mix", {pin: pin for pin in pins}, name, _pick, "pins", width=200)
+        st.button("Set the sliders to it", on_click=_open, args=(me, space_of(model.data_)))
+        st.button("Unpin", on_click=_unpin, args=(me,))
+        key = f"pin/name/{name}"
+        st.session_state.setdefault(key, name)
+        st.text_input("Rename it", "", 40, key, on_change=_rename, args=(me, name), width=200)
+
+
+def _side_by_side(model: StrengthRegressor, pins: dict[str, dict[str, Any]]) -> pd.DataFrame:
+    space = space_of(model.data_)
+    mixes = pd.concat([space.mix(values) for values in pins.values()], ignore_index=True)
+    found = assess(model, mixes)
+    results = {
+        model.data_.say_age("Predicted, MPa"): found.strength.map("{:.1f}".format),
+        "90% band, MPa": [f"{row.low:.1f} to {row.high:.1f}" for row in found.itertuples()],
+        "Near tested mixes": found.far.map({True: "No: a guess", False: "Yes"}),
+    }
+    labels = column_labels(space.columns, reserved=results)
+    changed_first = sorted(space.stops, key=lambda name: mixes[name].nunique() == 1)
+    inputs = {labels[name]: mixes[name].map(as_text) for name in changed_first}
+    return pd.DataFrame(results | inputs).set_axis(list(pins)).T.reset_index(names=" ")
+
+
+def _pick(name: str) -> None:
+    st.session_state[_PICKED] = name
+
+
+def _set_sliders(me: Session, space: MixSpace, values: dict[str, Any]) -> None:
+    latest_mix(me, space)  # or a change that came with the click would undo this
+    me.choose("mix", values, me.dataset_id)
+
+
+def _open(me: Session, space: MixSpace) -> None:
+    if values := me.recall("pins", {}).get(st.session_state[_PICKED]):
+        _set_sliders(me, space, values)
+
+
+@widgets.callback
+def _pin(me: Session, space: MixSpace) -> None:
+    pins = me.recall("pins", {})
+    if len(pins) >= MAX_PINS:
+        raise InputError(f"{MAX_PINS} mixes are pinned, which is the most. Unpin one first.")
+    name = next(name for n in range(1, MAX_PINS + 1) if (name := f"Pin {n}") not in pins)
+    me.remember("pins", pins | {name: latest_mix(me, space).iloc[0].to_dict()})
+
+
+@widgets.callback
+def _unpin(me: Session) -> None:
+    name = st.session_state[_PICKED]
+    me.remember("pins", {k: values for k, values in me.recall("pins", {}).items() if k != name})
+
+
+@widgets.callback
+def _rename(me: Session, old: str) -> None:
+    pins, key = me.recall("pins", {}), f"pin/name/{old}"
+    typed, st.session_state[key] = st.session_state[key], old
+    if not typed.strip():
+        raise InputError("Each pinned mix needs a name of its own.")
+    new = unused(typed, pins.keys() - {old})
+    me.remember("pins", {new if name == old else name: values for name, values in pins.items()})
+    if st.session_state[_PICKED] == old:
+        _pick(new)

@@ -1,0 +1,1 @@
+"""What lives as long as the server, and who may reach it."""

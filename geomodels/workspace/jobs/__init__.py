@@ -1,0 +1,1 @@
+"""Long work: its queue, its worker processes and its saved runs."""
