@@ -41,7 +41,7 @@ def replay(data: gm.Dataset, seed: int) -> int:
         known = data.take(data.mix.isin(cast).to_numpy())
         rest = data.take((~data.mix.isin(cast) & ~data.mix.duplicated()).to_numpy())
         predictor = Predictor(gm.StrengthModel().fit_dataset(known), known)
-        cast.append(rest.mix[choose_trials(predictor, known.X, rest.X, goal, 1)[0]])
+        cast.append(rest.mix[choose_trials(predictor, known, rest.X, goal, 1)[0]])
     return len(cast) - START
 
 

@@ -58,7 +58,7 @@ def race(name: str, data: Dataset, population: int, generations: int, least: int
     from sklearn_genetic import GASearchCV  # it imports TensorFlow
     from sklearn_genetic.space import Continuous
 
-    X, splits = Encoder.fit(data.X).transform(data.X), dataset_splits(data)
+    X, splits = Encoder.fit(data.X, data.columns).transform(data.X), dataset_splits(data)
     pipeline = make_pipeline(StandardScaler(), SVR())
     ranges = {
         "svr__C": GASVRSettings.c_bounds,

@@ -31,7 +31,9 @@ def run() -> Iterator[Row]:
         mixes = data.X.sample(1000, replace=True, random_state=0)
         band = quickest(partial(model.predict_band, mixes))
         yield Row(f"1,000 predictions with bands: {size}", band, "ms", at_most=100)
-        explain = quickest(partial(contributions, model, mixes.head(1), Links.find(data.X)))
+        explain = quickest(
+            partial(contributions, model, mixes.head(1), Links.find(data.X, data.columns))
+        )
         yield Row(f"Contributions to one prediction: {size}", explain, "ms", at_most=150)
     tracemalloc.start()
     model.fit_each([data])

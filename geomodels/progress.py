@@ -11,10 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from geomodels.serialization import storable
 
-
-@storable("update")
 @dataclass(frozen=True)
 class Update:
     """Everything a task has found so far."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from geomodels.columns.schema import annotate, describe, find
+from geomodels.columns.schema import describe, find
 from geomodels.datasets.dataset import Dataset
 
 INPUTS = Path(__file__).parent / "inputs"  # small made-up spreadsheets, which are committed
@@ -36,7 +36,7 @@ def benchmark_table(name):
     columns = describe(X)
     age = find(columns, "age")
     return Dataset(
-        annotate(X, columns),
+        X,
         table["strength_mpa"],
         table["mix"],
         study=table.get("study"),

@@ -5,14 +5,17 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import geomodels as gm
-from geomodels.serialization import FORMAT
+from geomodels.chemistry import assumptions
+from geomodels.chemistry.materials import DEFAULTS
+from geomodels.datasets.template import as_table
+from geomodels.models import model_file
 from geomodels.workspace.database import Store
 from geomodels.workspace.jobs.runs import Runs
 from geomodels.workspace.user_work import Desk
-from tests.browser.driver import ROOT
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -21,23 +24,32 @@ def expected(folder):
     return json.loads((folder / "expected.json").read_text("utf-8"))
 
 
-def test_the_current_format_has_samples():
-    assert len(list((SAMPLES / f"format-{FORMAT}").glob("*.geomodel"))) == 3
-
-
-@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*/*.geomodel")), ids=lambda path: path.name)
-def test_a_released_model_file_predicts_as_it_did(path):
-    model, then = gm.load(path), expected(path.parent)[path.name]
+def assert_predicts_as_then(model, then):
     mixes = model.data_.X.head(3).assign(naoh_molarity=11.0)
+    mixes = pd.DataFrame(then["mixes"]) if "mixes" in then else mixes
     assert np.array(model.predict_band(mixes)) == pytest.approx(np.array(then["band"]), abs=1e-4)
     assert model.validation_.metrics["rmse"] == pytest.approx(then["rmse"])
-    assert model.data_.columns["naoh_molarity"].quantity == "molarity"
 
 
-@pytest.mark.parametrize("folder", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted(SAMPLES.glob("*/*.geomodel")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_a_released_model_file_predicts_as_it_did_whatever_the_defaults_become(path, monkeypatch):
+    monkeypatch.setitem(DEFAULTS, "silicate", DEFAULTS["silicate"] | {"na2o": (8.0, "")})
+    monkeypatch.setattr(assumptions, "ASSUMED_MOLARITY", 6.0)
+    model, then = gm.load(path), expected(path.parent)[path.name]
+    assert_predicts_as_then(model, then)
+    assert_predicts_as_then(model_file.from_bytes(model_file.to_bytes(model), "again"), then)
+
+
+def test_a_corrected_header_of_format_1_keeps_its_name_and_meaning():
+    data = gm.load(SAMPLES / "format-1-lab/strength.geomodel").data_
+    assert data.columns["Reife"].quantity == "age"
+    assert gm.read_mixes(as_table(data)).mix.nunique() == 14
+
+
+@pytest.mark.parametrize("folder", [SAMPLES / "format-1"], ids=lambda path: path.name)
 def test_a_released_workspace_opens_whole(folder, tmp_path):
-    for module in (ROOT / "geomodels/ui").rglob("[a-z]*.py"):  # as the pages do, for their results
-        __import__(".".join(module.relative_to(ROOT).with_suffix("").parts))
     shutil.copy(folder / "workspace.sqlite", tmp_path)
     store, then = Store(tmp_path), expected(folder)["workspace"]
     desk = Desk("host", store, Runs(store, 1))

@@ -1,5 +1,8 @@
+import dataclasses
+import inspect
 import io
 import json
+import sys
 import zipfile
 
 import numpy as np
@@ -9,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geomodels.errors import InputError
-from geomodels.serialization import pack, unpack
+from geomodels.progress import Update
+from geomodels.serialization import digest, pack, registry, unpack
 
 ATOMS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
 VALUES = st.recursive(
@@ -32,19 +36,16 @@ def test_plain_values_come_back_equal(value):
     assert unpack(pack(value)) == value
 
 
-def test_a_table_comes_back_with_its_blanks_types_and_meanings():
+def test_a_table_comes_back_with_its_blanks_and_types():
     table = pd.DataFrame({"=a": [1.5, np.nan], "b": ["x", None], "c": [1, 2], "d": [True, False]})
-    table.attrs["geomodels"] = "{}"
     back = unpack(pack(table))
     pd.testing.assert_frame_equal(back, table)
-    assert back.attrs == table.attrs
     assert pack(back) == pack(table)
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        {"class": "os.system", "fields": {}},
         {"class": "update", "fields": {"__class__": 1}},
         {"array": "a", "dtype": "O", "shape": [1]},
         {"array": "a", "dtype": "<f8", "shape": [10**12]},
@@ -52,8 +53,40 @@ def test_a_table_comes_back_with_its_blanks_types_and_meanings():
     ],
 )
 def test_only_known_classes_and_plain_arrays_are_built(content):
-    import geomodels.progress  # noqa: F401  (registers "update")
-
     assert unpack(archive({"array": "a", "dtype": "<f8", "shape": [1]}, a=bytes(8))) == [0.0]
     with pytest.raises(InputError, match="x is damaged"):
         unpack(archive(content, a=bytes(8)), "x")
+
+
+def test_a_class_that_is_not_declared_is_named_and_never_imported():
+    with pytest.raises(InputError, match=r"x holds a this\.s, which is not defined here"):
+        unpack(archive({"class": "this.s", "fields": {}}), "x")
+    assert "this" not in sys.modules
+
+
+@pytest.mark.parametrize("form", [registry.FORMS[name] for name in registry._DECLARED], ids=str)
+def test_a_declaration_names_all_that_its_class_is_made_from(form):
+    given = {name for name in form.fields if not name.endswith("_")}
+    assert given == set(inspect.signature(form.cls).parameters)
+
+
+def test_a_field_that_a_class_gains_neither_enters_files_nor_breaks_old_ones(monkeypatch):
+    @dataclasses.dataclass(frozen=True)
+    class Later(Update):
+        colour: str = "blue"
+
+    old = pack(Update(0.5, "half"))
+    monkeypatch.setitem(
+        registry.FORMS, "update", dataclasses.replace(registry.FORMS["update"], home=Later)
+    )
+    monkeypatch.setitem(registry._NAMES, registry._path(Later), "update")
+    assert unpack(old) == Later(0.5, "half")
+    assert pack(Later(0.5, "half", colour="red")) == old
+
+
+def test_bytes_and_digests_are_the_same_on_windows(monkeypatch):
+    value = {"a": np.arange(3.0), "b": "é"}
+    here = pack(value), digest(value)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert zipfile.ZipInfo("x").create_system == 0
+    assert (pack(value), digest(value)) == here

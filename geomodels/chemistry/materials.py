@@ -6,7 +6,6 @@ from typing import Any
 
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.errors import InputError
-from geomodels.serialization import storable
 
 ASSUMED = "Assumption"
 EDITED = "Your value"
@@ -70,7 +69,6 @@ _UNFAMILIAR = _row(2.4, (math.nan, NOT_GIVEN))
 _LABELS = {"naoh": "NaOH", "silicate": "Sodium silicate", "koh": "KOH", "water": "Water"}
 
 
-@storable("materials")
 @dataclass(frozen=True)
 class Materials:
     """The defaults, with a user's own values over them.

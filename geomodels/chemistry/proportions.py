@@ -5,7 +5,7 @@ import pandas as pd
 
 from geomodels.chemistry.mass_balance import AMOUNTS, Stated, balance, numbers, per_cubic_metre
 from geomodels.columns.quantities import ACTIVATOR_SIGNS
-from geomodels.columns.schema import describe
+from geomodels.columns.schema import Columns, describe
 
 DERIVED = (
     "naoh_solids",
@@ -23,7 +23,9 @@ DERIVED = (
 _WITHOUT_ACTIVATOR = ("water_binder", "solids_aggregate")
 
 
-def derive(X: pd.DataFrame, stated: Stated | None = None) -> pd.DataFrame:
+def derive(
+    X: pd.DataFrame, stated: Stated | None = None, columns: Columns | None = None
+) -> pd.DataFrame:
     """The quantities that follow from the columns of ``X`` and are not themselves among them.
 
     Parameters
@@ -32,6 +34,8 @@ def derive(X: pd.DataFrame, stated: Stated | None = None) -> pd.DataFrame:
         Mixes, as masses, as ratios or as both.
     stated : mapping, optional
         What holds for every row but is in no column, as in `Dataset.stated`.
+    columns : dict, optional
+        What the columns hold. By default they are recognised.
 
     Returns
     -------
@@ -45,10 +49,10 @@ def derive(X: pd.DataFrame, stated: Stated | None = None) -> pd.DataFrame:
     Na₂O is the activator's alone, as % of the binder's mass. The silica modulus (the whole
     activator's), H₂O/Na₂O and Si/Al (binder and silicate together) are molar.
     """
-    columns = describe(X)
+    columns = describe(X, columns)
     known = balance(numbers(X), columns, stated)
     given = {column.quantity for column in columns.values()}
-    wanted = DERIVED if given & ACTIVATOR_SIGNS else _WITHOUT_ACTIVATOR
+    wanted = DERIVED if ACTIVATOR_SIGNS & {*given, *(stated or {})} else _WITHOUT_ACTIVATOR
     hidden = given if per_cubic_metre(columns) else given | AMOUNTS
     keys = [key for key in wanted if key in known and key not in hidden]
     table = np.array([known[key] for key in keys]).reshape(len(keys), len(X)).T

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry import stated_constants
+from geomodels.chemistry.assumptions import assumed_solutions, occurs
 from geomodels.chemistry.cure_columns import CureColumns, Cures
 from geomodels.chemistry.dependent_columns.links import Links
 from geomodels.chemistry.mass_balance import (
@@ -24,9 +25,8 @@ from geomodels.chemistry.mass_balance import (
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.naoh_solution import naoh_density
 from geomodels.columns.quantities import ACTIVATOR_SIGNS, QUANTITIES
-from geomodels.columns.schema import Column, describe, find
+from geomodels.columns.schema import Column, Columns, describe, find
 
-ASSUMED_MOLARITY = 10.0
 PLAUSIBLE_VOLUME = (0.8, 1.25)
 _MASS_UNITS = ("kg/m³", "lb/yd³", "kg", "g", "lb")
 _NEGLIGIBLE = 0.015  # of the binder's mass: what rounded shares and ratios leave over
@@ -107,9 +107,10 @@ class Recipe:
         stated: Stated | None = None,
         materials: Materials | None = None,
         age: float | None = None,
+        columns: Columns | None = None,
     ) -> None:
         self.age = age
-        self.columns, self.materials = dict(describe(X)), materials or Materials()
+        self.columns, self.materials = describe(X, columns), materials or Materials()
         self._tested = numbers(X)
         self._pass_over_empty_amounts()
         self.given = {column.quantity for column in self.columns.values()}
@@ -118,9 +119,9 @@ class Recipe:
         self.assumed: dict[str, float | str] = {}
         self.remarks: list[str] = []
         self.as_written, self.is_partial = per_cubic_metre(self.columns), False
-        self._unfamiliar = _unfamiliar(X)
+        self._unfamiliar = _unfamiliar(X, describe(X, columns))
         self.curing = CureColumns(X, self.columns, self.stated)
-        self._assume_activator()
+        self.assumed |= assumed_solutions(self._tested, self.columns, self.stated, self.materials)
         self.missing = self._missing()
         if not self.missing:
             self._assume_water()
@@ -136,12 +137,12 @@ class Recipe:
     def open_keys(self) -> list[str]:
         """What can usefully be stated: all that the columns do not settle."""
         settled = set(self.given)
-        settled |= {k for k, v in balance(self._tested, self.columns).items() if _occurs(v)}
+        settled |= {k for k, v in balance(self._tested, self.columns).items() if occurs(v)}
         if "aggregate" in self.given:
             settled |= {"fine_aggregate", "coarse_aggregate"}
         if not self.missing:
             settled |= {"activator_binder", "na2o_dosage", "silica_modulus"}
-            if not _occurs(self._known().get("alkali", 0)):
+            if not occurs(self._known().get("alkali", 0)):
                 settled |= {"silicate_naoh", "molarity", "silicate_na2o", "silicate_sio2"}
         if not self.curing.has_oven:
             settled.add("rest_time")
@@ -173,7 +174,7 @@ class Recipe:
             if not self.as_written:
                 found = [replace(i, mass=i.mass / volume) for i in found]
                 volume = np.where(np.isfinite(volume), 1.0, np.nan)
-        unweighed = [c.title or c.name for c in self._unweighed if _occurs(values[c.name])]
+        unweighed = [c.title or c.name for c in self._unweighed if occurs(values[c.name])]
         return Contents(found, volume, possible & np.isfinite(volume), known, cures, unweighed)
 
     @property
@@ -187,21 +188,11 @@ class Recipe:
             for name, column in self.columns.items()
             if column.quantity in AMOUNTS and column.unit not in SHARE_UNITS
         ]
-        if not any(_occurs(self._tested.get(name, 0)) for name in masses):
+        if not any(occurs(self._tested.get(name, 0)) for name in masses):
             self.columns |= {name: replace(self.columns[name], quantity=None) for name in masses}
 
     def _known(self, values: Values | None = None) -> Values:
         return balance(values or self._tested, self.columns, self.assumed | self.stated)
-
-    def _assume_activator(self) -> None:
-        known = self._known()
-        if any(_occurs(known.get(key, 0)) for key in ("silicate_solution", "silicate_sio2_mass")):
-            for oxide in ("na2o", "sio2"):
-                if (key := f"silicate_{oxide}") not in known:
-                    self.assumed[key] = self.materials.get("silicate", oxide)
-        known = self._known()
-        if _occurs(known.get("naoh_solution", 0)) and "naoh_solids" not in known:
-            self.assumed["molarity"] = ASSUMED_MOLARITY
 
     def _missing(self) -> list[str]:
         known = self._known()
@@ -224,9 +215,9 @@ class Recipe:
         known = self._known()
         if "water" in self.given | self.stated.keys():
             return
-        if not _occurs(np.abs(known["water"])):
+        if not occurs(np.abs(known["water"])):
             self.assumed["water"] = 0.0
-        elif _occurs(known.get("naoh_solution", 0)) or _occurs(known["silicate_solution"]):
+        elif occurs(known.get("naoh_solution", 0)) or occurs(known["silicate_solution"]):
             ratio = find(self.columns, "water_binder")
             if ratio and _median(known["water"] / known["binder"]) < -_NEGLIGIBLE:
                 self.columns[ratio] = replace(
@@ -238,9 +229,9 @@ class Recipe:
 
     def _assume_the_rest(self) -> None:
         known = self._known()
-        if _occurs(_unnamed_binder(known)) and "rest_of_binder" not in self.stated:
+        if occurs(_unnamed_binder(known)) and "rest_of_binder" not in self.stated:
             self.assumed["rest_of_binder"] = "other_binder"
-        if _occurs(known.get("alkali", 0)):
+        if occurs(known.get("alkali", 0)):
             needed = {
                 "naoh_solids": "NaOH",
                 "silicate_solution": "silicate",
@@ -249,7 +240,7 @@ class Recipe:
             self.remarks += [
                 f"No {words}, as the table gives none"
                 for key, words in needed.items()
-                if key not in self.given and not _occurs(known.get(key, 0))
+                if key not in self.given and not occurs(known.get(key, 0))
             ]
         self.assumed |= self.curing.assumed
         self.remarks += self.curing.remarks
@@ -313,17 +304,16 @@ class Recipe:
         return np.where(ingredient.mass == 0, 0.0, ingredient.mass / density)
 
 
-def _unfamiliar(X: pd.DataFrame) -> list[Column]:
+def _unfamiliar(X: pd.DataFrame, columns: Columns) -> list[Column]:
     """Unrecognised numbers, such as fibres, without those that only total or restate others."""
-    columns = describe(X.select_dtypes("number")).values()
-    unknown = [column for column in columns if column.quantity is None]
-    restated = Links.find(X).dependent if unknown else []
+    unknown = [columns[name] for name in X.select_dtypes("number") if not columns[name].quantity]
+    restated = Links.find(X, columns).dependent if unknown else []
     return [column for column in unknown if column.name not in restated]
 
 
 def _activators(known: Values) -> list[Ingredient]:
     fraction = known.get("naoh_fraction", np.ones(1))
-    if "naoh_solution" not in known or not _occurs(0.999 - fraction):
+    if "naoh_solution" not in known or not occurs(0.999 - fraction):
         found = [Ingredient("NaOH pellets", "naoh", known["naoh_solids"])]
     else:
         solution = known["naoh_solution"]
@@ -338,10 +328,6 @@ def _activators(known: Values) -> list[Ingredient]:
 def _unnamed_binder(known: Values) -> np.ndarray:
     rest = known["binder"] - sum(known[key] for key in BINDERS if key in known)
     return np.where(np.abs(rest) < _NEGLIGIBLE * known["binder"], 0.0, rest)
-
-
-def _occurs(values: np.ndarray | float) -> bool:
-    return bool(np.any(np.asarray(values) > 1e-9))
 
 
 def _median(values: np.ndarray) -> float:

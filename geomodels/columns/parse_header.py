@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from geomodels.columns.quantities import FILLER, QUANTITIES, RECORDS, ROLES
+from geomodels.columns.tags import split_tag
 from geomodels.columns.units import UNITS, split_unit
 
 _AGE = re.compile(
@@ -58,6 +59,10 @@ class Header:
 @lru_cache(maxsize=4096)
 def parse(header: str) -> Header:
     """Look a header up among the spellings."""
+    if (tagged := split_tag(header)).role:
+        own = parse(tagged.own)
+        candidates = (tagged.role,) if tagged.role in QUANTITIES else ()
+        return Header(candidates, tagged.unit or own.unit, own.bare, is_ratio=own.is_ratio)
     bare, unit = split_unit(_JOINT.sub(" ", header[:300]))
     kind = UNITS[unit].kind if unit else ""
     words = _words(bare)

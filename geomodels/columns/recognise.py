@@ -9,6 +9,7 @@ import numpy as np
 from geomodels.columns.cross_checks import revisions, used_median
 from geomodels.columns.parse_header import Header, parse
 from geomodels.columns.quantities import ROLES, Quantity
+from geomodels.columns.tags import split_tag
 from geomodels.columns.units import UNITS, same_kind
 
 USUAL_AGES = (1, 2, 3, 7, 14, 21, 28, 56, 60, 90, 91, 112, 120, 180, 270, 360, 365)
@@ -46,10 +47,14 @@ def recognise(
     headers
         The parsed headers, where more is known than the columns' names say.
     settled
-        Roles that the user has chosen.
+        Roles that the user has chosen. So is one that a header's tag gives.
     """
     headers = headers or {name: parse(str(name)) for name in columns}
-    roles = dict(settled or {})
+    tags = {name: tag.role for name in columns if (tag := split_tag(str(name))).role}
+    settled = {name: role if role in ROLES else None for name, role in tags.items()} | dict(
+        settled or {}
+    )
+    roles = dict(settled)
     options = {name: _options(headers[name], columns[name]) for name in columns}
     # Recycled sand stands beside a natural one, so it does not show that "FA" is fly ash.
     plain = (keys for name, keys in options.items() if not _RECYCLED_SAND.match(headers[name].bare))
@@ -58,14 +63,14 @@ def recognise(
     for name in sorted(columns, key=lambda name: (len(options[name]), *_vagueness(headers[name]))):
         if name not in roles:
             roles[name] = _choose(options[name], columns[name], set(roles.values()), named)
-    revised = {n: key for n, key in revisions(roles, columns, headers) if n not in (settled or {})}
+    revised = {n: key for n, key in revisions(roles, columns, headers) if n not in settled}
     roles |= revised
     shares = _binder_unit(roles, columns, headers)
     meanings = {}
     for name, values in columns.items():
         role, header = roles[name], headers[name]
         unit = _unit(ROLES[role], header, values, shares) if role else header.unit
-        by_values = name in revised or (len(options[name]) > 1 and name not in (settled or {}))
+        by_values = name in revised or (len(options[name]) > 1 and name not in settled)
         is_assumed = role and unit != header.unit and len(units_for(ROLES[role])) > 1
         meanings[name] = Meaning(role, unit, bool(role and (by_values or is_assumed)))
     return meanings

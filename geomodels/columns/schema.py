@@ -1,22 +1,19 @@
 """What each input column of a table holds."""
 
-import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from geomodels.columns.parse_header import parse
-from geomodels.columns.quantities import QUANTITIES
+from geomodels.columns.quantities import QUANTITIES, RECORDS
 from geomodels.columns.recognise import Meaning, recognise
-from geomodels.serialization import storable
+from geomodels.columns.tags import CATEGORY, INPUT, Tagged, split_tag
 
 
-@storable("column")
 @dataclass(frozen=True)
 class Column:
     """One input: the user's header, its key in `QUANTITIES` if known, and its values' unit.
@@ -42,25 +39,81 @@ class Column:
     def label(self) -> str:
         """Title and unit, for an axis or a slider."""
         title = self.title or self.name
-        stated = self.unit and title == self.name and parse(str(title)).unit
+        stated = self.unit and title == split_tag(str(self.name)).own and parse(str(title)).unit
         return f"{title}, {self.unit}" if self.unit and not stated else title
 
 
 Columns = dict[str, Column]
 
 
-def describe(X: pd.DataFrame) -> Columns:
-    """The columns of ``X``: as `annotate` recorded them, otherwise recognised afresh."""
-    recorded = _recorded(X.attrs.get("geomodels", "{}"))
-    if all(name in recorded for name in X.columns):
-        return {name: recorded[name] for name in X.columns}
-    numbers = {
+def describe(X: pd.DataFrame, known: Mapping[str, Column] | None = None) -> Columns:
+    """The columns of ``X``: as they are ``known``, and otherwise recognised."""
+    known = known or {}
+    if all(name in known for name in X.columns):
+        return {name: known[name] for name in X.columns}
+    settled = {name: column.quantity for name, column in known.items() if name in X}
+    found = titled(recognise(_numbers(X), settled=settled))
+    return {name: known.get(name, column) for name, column in found.items()}
+
+
+def tagged_headers(
+    X: pd.DataFrame, columns: Columns, always: Collection[str] = (), *, among_results: bool = False
+) -> list[str]:
+    """Headers from which ``columns`` are recognised again, with a tag only where one is needed.
+
+    In a table of inputs, "Slump" is an input. It needs a tag only ``among_results``, in a file.
+    """
+    numbers = _numbers(X)
+    headers = {name: name for name in X}
+    tags = {name: _tagged(column, numbers[name] is None) for name, column in columns.items()}
+    while True:
+        found = recognise({headers[name]: values for name, values in numbers.items()})
+        doubtful = []
+        for name, column in columns.items():
+            meaning = found[headers[name]]
+            if meaning.role in RECORDS and not column.quantity and not among_results:
+                is_read_right = meaning.unit == column.unit and not _is_coded(X[name])
+            else:
+                is_read_right = name not in always and _agrees(meaning, column, X[name])
+            if not is_read_right and headers[name] != tags[name]:
+                doubtful.append(name)
+        if not doubtful:
+            return list(headers.values())
+        # A tag can change how its neighbours are read, so they are looked at again.
+        headers |= {name: tags[name] for name in doubtful}
+
+
+def header_for(headers: Iterable[str], asked: str) -> str | None:
+    """The one of ``headers`` that ``asked`` means, whichever of the two has a tag."""
+    own = split_tag(str(asked)).own
+    alike = [name for name in headers if split_tag(str(name)).own == own]
+    return asked if asked in alike else next(iter(alike), None)
+
+
+def _numbers(X: pd.DataFrame) -> dict[str, np.ndarray | None]:
+    return {
         name: column.to_numpy(float, na_value=np.nan) if is_numeric_dtype(column) else None
         for name, column in X.items()
     }
-    settled = {name: c.quantity for name, c in recorded.items() if name in numbers}
-    found = titled(recognise(numbers, settled=settled))
-    return {name: recorded.get(name, column) for name, column in found.items()}
+
+
+def _tagged(column: Column, is_text: bool) -> str:
+    own = split_tag(column.name).own
+    unit = "" if column.unit == parse(own).unit else column.unit
+    return str(Tagged(own, column.quantity or (CATEGORY if is_text else INPUT), unit))
+
+
+def _agrees(meaning: Meaning, column: Column, values: pd.Series) -> bool:
+    is_same_unit = meaning.unit == column.unit or {meaning.unit, column.unit} == {"", "fraction"}
+    is_lost_category = not column.quantity and _is_coded(values)
+    return meaning.role == column.quantity and is_same_unit and not is_lost_category
+
+
+def _is_coded(values: pd.Series) -> bool:
+    """Whether categories are codes such as 1, 2 and 3, which would be taken for numbers."""
+    if is_numeric_dtype(values):
+        return False
+    return bool(pd.to_numeric(values.dropna().drop_duplicates(), errors="coerce").notna().all())
 
 
 def titled(meanings: Mapping[str, Meaning]) -> Columns:
@@ -75,12 +128,13 @@ def titled(meanings: Mapping[str, Meaning]) -> Columns:
 
 
 def _column(name: str, meaning: Meaning, is_only: bool) -> Column:
-    header = parse(str(name))
-    own_words = header.bare.replace("_", " ") or str(name)
+    own = split_tag(str(name)).own
+    header = parse(own)
+    own_words = header.bare.replace("_", " ") or own
     if meaning.role not in QUANTITIES:
-        if header.unit and header.bare and str(name).rstrip().endswith((")", "]")):
+        if header.unit and header.bare and own.rstrip().endswith((")", "]")):
             return Column(name, None, meaning.unit, header.bare)
-        return Column(name, None, meaning.unit, str(name))
+        return Column(name, None, meaning.unit, own)
     is_general = meaning.role in (
         "minor_oxide",
         "particle_size",
@@ -91,21 +145,6 @@ def _column(name: str, meaning: Meaning, is_only: bool) -> Column:
     if is_only and not is_general and not is_qualified:
         return Column(name, meaning.role, meaning.unit, QUANTITIES[meaning.role].label)
     return Column(name, meaning.role, meaning.unit, own_words)
-
-
-@lru_cache(maxsize=256)
-def _recorded(annotation: str) -> Columns:
-    return {name: Column(name, *fields) for name, fields in json.loads(annotation).items()}
-
-
-def annotate(X: pd.DataFrame, columns: Mapping[str, Column]) -> pd.DataFrame:
-    """``X`` carrying its columns' meanings, so that a user's corrections reach every model."""
-    X = X.copy(deep=False)
-    # One string, because pandas deep-copies attrs in every operation.
-    X.attrs["geomodels"] = json.dumps(
-        {name: [c.quantity, c.unit, c.title] for name, c in columns.items()}
-    )
-    return X
 
 
 def find(columns: Mapping[str, Column], quantity: str) -> str | None:

@@ -41,7 +41,7 @@ UNITS = {
     "°F": Unit("temperature", rf"{_DEGREES}f(?:ahrenheit)?|℉|fahrenheit", 5 / 9, -32, letter="f"),
     "K": Unit("temperature", "kelvin", 1, -273.15, letter="k"),
     "days": Unit("time", r"days?|tagen?|d[ií]as?|jours?", letter="d|天"),
-    "h": Unit("time", r"hours?|hrs?|stunden|horas?", 1 / 24, letter="h"),
+    "h": Unit("time", r"hours?|hrs?|stunden|horas?|hh?:mm(?::ss)?", 1 / 24, letter="h"),
     "min": Unit("time", r"minutes?|mins", 1 / 1440, letter="min"),
     "weeks": Unit("time", r"weeks?|wks?", 7),
     "m²/kg": Unit("surface", rf"m\^?2{_PER}kg"),

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from geomodels.columns.schema import Column, annotate, find
+from geomodels.columns.schema import Column, find
 from geomodels.datasets.dataset import Dataset, recipe_ids
 from geomodels.datasets.reader.api import read_candidates
 from geomodels.datasets.reader.files.load import Source
@@ -29,8 +29,8 @@ def results_form(mixes: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
 def read_results(source: Source, data: Dataset) -> pd.DataFrame:
     """A filled-in form, as the columns of ``data.X`` and `MEASURED`."""
     columns = data.columns | {MEASURED: Column(MEASURED, None, "MPa", "Measured strength")}
-    with_strength = annotate(data.X.assign(**{MEASURED: data.y.to_numpy(float)}), columns)
-    return read_candidates(source, replace(data, X=with_strength))
+    with_strength = data.X.assign(**{MEASURED: data.y.to_numpy(float)})
+    return read_candidates(source, replace(data, X=with_strength, columns=columns))
 
 
 def add_results(data: Dataset, form: pd.DataFrame) -> Dataset:
@@ -45,7 +45,7 @@ def add_results(data: Dataset, form: pd.DataFrame) -> Dataset:
         raise InputError(f"Each strength must be in MPa, from 0 to {MAX_MPA:g}.")
     check_count(len(data) + len(form))
     new = form[list(data.X)].astype(data.X.dtypes)
-    X = annotate(pd.concat([data.X, new], ignore_index=True), data.columns)
+    X = pd.concat([data.X, new], ignore_index=True)
     y = pd.Series([*data.y, *form[MEASURED]], dtype=float, name=data.y.name)
     added = f"{len(form)} result{'s' * (len(form) > 1)}"
     return replace(
@@ -68,7 +68,7 @@ def trial_names(data: Dataset, count: int) -> list[str]:
 
 
 def _mix_ids(data: Dataset, X: pd.DataFrame) -> pd.Series:
-    recipes = recipe_ids(X)
+    recipes = recipe_ids(X, data.columns)
     old = data.mix.astype(str)
     names = dict(zip(recipes[: len(data)], old, strict=True))
     fresh = [recipe for recipe in pd.unique(recipes[len(data) :]) if recipe not in names]

@@ -1,6 +1,5 @@
 """A table of test results, ready for a model."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,12 +8,12 @@ import pandas as pd
 
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.schema import Columns, describe, find
 from geomodels.errors import InputError
-from geomodels.serialization import pack, storable
+from geomodels.serialization import digest
 
 
-@storable("dataset")
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """One row a result.
@@ -36,6 +35,12 @@ class Dataset:
         Rows that had no strength, with the columns of ``X``: mixes to predict.
     stated : dict
         What holds for every row but is in no column, by quantity. Amounts are % of the binder.
+    columns : dict
+        Each input's quantity, unit and label, by header. Any that is not given is recognised.
+    id, revision : str, int
+        The id lasts through corrections and added results, each of which is a new revision.
+    target : Property
+        What ``y`` measures, with its unit.
     """
 
     X: pd.DataFrame
@@ -48,13 +53,16 @@ class Dataset:
     name: str = ""
     credit: str = ""
     stated: dict[str, float | str] = field(default_factory=dict)
+    columns: Columns = field(default_factory=dict)
+    id: str = ""
+    revision: int = 1
+    target: Property = STRENGTH
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", describe(self.X, self.columns))
 
     def __len__(self) -> int:
         return len(self.y)
-
-    @property
-    def columns(self) -> Columns:
-        return describe(self.X)
 
     @property
     def ages(self) -> list[float]:
@@ -84,11 +92,23 @@ class Dataset:
 
     def recipe(self, materials: Materials | None = None) -> Recipe:
         """How to weigh out this table's mixes, from these materials or the default ones."""
-        return Recipe(self.X, self.stated, materials, self.ages[0] if len(self.ages) == 1 else None)
+        age = self.ages[0] if len(self.ages) == 1 else None
+        return Recipe(self.X, self.stated, materials, age, self.columns)
 
     def fingerprint(self) -> str:
-        """SHA-256 of the inputs, the strengths and the mix ids."""
-        return hashlib.sha256(pack([self.X, self.y, self.mix])).hexdigest()
+        """SHA-256 of the rows and of what their columns hold. Names and notes play no part."""
+        meanings = [(column.quantity, column.unit) for column in self.columns.values()]
+        series = (self.y, self.mix, self.study, self.age)
+        values = [None if part is None else part.to_numpy() for part in series]
+        untested = self.untested.reset_index(drop=True) if len(self.untested) else None
+        return digest([self.X.reset_index(drop=True), meanings, values, untested])
+
+    def identified(self) -> "Dataset":
+        """The same table as the first revision of a dataset, with an id that its content gives.
+
+        So everyone who loads one file has one id, and a link to a mix works for them all.
+        """
+        return replace(self, id=self.fingerprint()[:16], revision=1)
 
     def duplicated(self) -> pd.Series:
         """Which results repeat an earlier one, inputs and strength alike."""
@@ -114,7 +134,7 @@ class Dataset:
         return same_age.with_inputs([name for name in self.X if name != age])
 
 
-def recipe_ids(X: pd.DataFrame) -> np.ndarray:
+def recipe_ids(X: pd.DataFrame, columns: Columns) -> np.ndarray:
     """A number for each row, shared by rows that differ only in age or specimen."""
-    recipe = [name for name, c in describe(X).items() if c.family not in ("age", "specimen")]
+    recipe = [name for name, c in columns.items() if c.family not in ("age", "specimen")]
     return X.groupby(recipe or list(X), dropna=False, sort=False).ngroup().to_numpy()

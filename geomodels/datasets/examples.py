@@ -19,7 +19,7 @@ def example(name: str) -> Dataset:
     """
     if name not in EXAMPLES:
         raise InputError(f"There is no example {name!r}. Choose from {', '.join(EXAMPLES)}.")
-    return EXAMPLES[name]()
+    return replace(EXAMPLES[name](), id=name)
 
 
 def _mortar() -> Dataset:

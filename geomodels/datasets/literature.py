@@ -12,7 +12,7 @@ from dataclasses import replace
 import pandas as pd
 
 from geomodels import server_settings
-from geomodels.columns.schema import annotate, describe
+from geomodels.columns.schema import describe
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.mix_ids import mix_labels
 from geomodels.datasets.reader import size_limits
@@ -96,8 +96,7 @@ def alkali_activated() -> Dataset:
         X = pd.concat(map(_tidy, FILES, pool.map(_content, FILES)), ignore_index=True)
     X = X.sort_values(["sample", AGE], kind="stable", ignore_index=True).drop(columns="sample")
     y = X.pop(STRENGTH)
-    X = annotate(X, describe(X))
-    mix, study = mix_labels(X, None, None), _studies(X)
+    mix, study = mix_labels(X, describe(X), None, None), _studies(X)
     name = "Alkali-activated concrete (literature)"
     return Dataset(X, y, mix, study, X[AGE], list(_NOTES), name=name, credit=CREDIT)
 

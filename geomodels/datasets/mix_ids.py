@@ -5,22 +5,24 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from geomodels.columns.schema import describe
+from geomodels.columns.schema import Columns
 from geomodels.datasets.dataset import recipe_ids
 
 _NOT_COMPOSITION = ("age", "specimen", "curing")
 
 
-def mix_labels(X: pd.DataFrame, ids: pd.Series | None, study: pd.Series | None) -> pd.Series:
+def mix_labels(
+    X: pd.DataFrame, columns: Columns, ids: pd.Series | None, study: pd.Series | None
+) -> pd.Series:
     """A name for each row's mix, taken from the file's ids where it has them.
 
     Rows with equal inputs are one mix whatever their ids, since an id may be a row number. A
     shared id joins rows only within a study and where their compositions agree, since ids restart.
     """
-    groups = recipe_ids(X)
+    groups = recipe_ids(X, columns)
     if ids is None:
         return pd.Series(groups + 1, name="mix").astype("str")
-    groups = _linked(groups, _namesakes(X, ids, study))
+    groups = _linked(groups, _namesakes(X, columns, ids, study))
     names = ids.groupby(groups).first()
     names = names.fillna(pd.Series(names.index + 1, names.index).astype("str"))
     while (repeat := names.groupby(names).cumcount()).any():
@@ -28,9 +30,10 @@ def mix_labels(X: pd.DataFrame, ids: pd.Series | None, study: pd.Series | None) 
     return pd.Series(names.to_numpy()[groups], name="mix", dtype="str")
 
 
-def _namesakes(X: pd.DataFrame, ids: pd.Series, study: pd.Series | None) -> np.ndarray:
+def _namesakes(
+    X: pd.DataFrame, columns: Columns, ids: pd.Series, study: pd.Series | None
+) -> np.ndarray:
     """A number shared by rows with one id and one composition, blanks aside."""
-    columns = describe(X)
     rest = [name for name, c in columns.items() if c.family not in _NOT_COMPOSITION]
     known = [name for name in rest if columns[name].quantity and X[name].nunique() > 1]
     keys = pd.DataFrame({"id": ids, "study": study}).groupby(["id", "study"], dropna=False).ngroup()

@@ -16,7 +16,7 @@ FENCE = 1.5  # Tukey's: interquartile ranges beyond the quartiles
 def variables(data: Dataset) -> pd.DataFrame:
     """The strength, every input and every derived ratio, under their labels."""
     columns = [(STRENGTH, data.y), *((c.label, data.X[n]) for n, c in data.columns.items())]
-    for key, values in derive(data.X, data.stated).dropna(axis=1, how="all").items():
+    for key, values in derive(data.X, data.stated, data.columns).dropna(axis=1, how="all").items():
         quantity = QUANTITIES[key]
         columns.append((Column(f"{quantity.label} (derived)", key, quantity.unit).label, values))
     table: dict[str, pd.Series] = {}
@@ -54,7 +54,7 @@ def statistics(data: Dataset) -> pd.DataFrame:
 
 def dependencies(data: Dataset) -> dict[str, list[str]]:
     """Each input that is a sum or ratio of others, with the titles of those others."""
-    links, columns = Links.find(data.X), data.columns
+    links, columns = Links.find(data.X, data.columns), data.columns
     return {
         columns[name].title: [columns[source].title for source in links.sources(name)]
         for name in links.dependent

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from geomodels.columns.quantities import QUANTITIES
+from geomodels.columns.schema import tagged_headers
 from geomodels.datasets.dataset import Dataset
 from geomodels.exports import xlsx_bytes
 
@@ -33,7 +34,7 @@ def as_table(data: Dataset) -> pd.DataFrame:
     has_age = any(column.family == "age" for column in data.columns.values())
     is_one_age = len(data.ages) == 1 and not has_age
     strength = f"{data.ages[0]:g}-day strength (MPa)" if is_one_age else "Strength (MPa)"
-    table = data.X.copy()
+    table = data.X.set_axis(tagged_headers(data.X, data.columns, among_results=True), axis=1)
     for at, name, values in [
         (0, "Study", data.study),
         (0, "Mix", data.mix),

@@ -15,10 +15,8 @@ from geomodels.datasets.reader.tables.choose import choose_table, named_tables
 from geomodels.datasets.reader.tables.table import Table
 from geomodels.datasets.reader.values.column_roles import CATEGORY, INPUT
 from geomodels.datasets.template import as_table
-from geomodels.serialization import storable
 
 
-@storable("upload")
 @dataclass(frozen=True, eq=False)
 class Upload:
     """``content`` is a file's bytes as an array, pasted text or a table.

@@ -44,7 +44,7 @@ def suggest_trials(
     around = np.vstack([region.anchors(), rng.uniform(size=(10, len(region.free)))])
     mixes = region.mixes(region.sample(around, CANDIDATES, rng)).drop_duplicates()
     mixes = mixes[region.faults(mixes, region.recipe.contents(mixes), REACH) == 0]
-    trials = mixes.iloc[choose_trials(predictor, data.X, mixes, strength, count)]
+    trials = mixes.iloc[choose_trials(predictor, data, mixes, strength, count)]
     oven = [name for name in region.free if name in region.cures.names]
     if one_oven and oven and len(trials):
         shared = (
@@ -58,7 +58,7 @@ def suggest_trials(
 
 
 def choose_trials(
-    predictor: Predictor, tested: pd.DataFrame, mixes: pd.DataFrame, target: float, count: int
+    predictor: Predictor, tested: Dataset, mixes: pd.DataFrame, target: float, count: int
 ) -> list[int]:
     """Positions in ``mixes`` of the most informative few.
 
@@ -83,10 +83,9 @@ def choose_trials(
     return chosen
 
 
-def _scaled(mixes: pd.DataFrame, tested: pd.DataFrame) -> list[np.ndarray]:
+def _scaled(mixes: pd.DataFrame, tested: Dataset) -> list[np.ndarray]:
     """Both tables as points, each input over the range that the two span."""
-    both = pd.concat([mixes, tested], ignore_index=True)
-    both.attrs = tested.attrs
-    points = Encoder.fit(both).transform(both)
+    both = pd.concat([mixes, tested.X], ignore_index=True)
+    points = Encoder.fit(both, tested.columns).transform(both)
     span = np.ptp(points, axis=0)
     return np.split(points / np.where(span > 0, span, 1), [len(mixes)])

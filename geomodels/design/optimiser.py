@@ -155,9 +155,7 @@ def design_mix(
     if found.objective != options.get("objective", "co2"):
         warnings.warn(found.notes[0], stacklevel=2)
     mixes = found.mixes.iloc[: found.count].copy()
-    mixes.attrs = data.X.attrs | {
-        "notes": [note for note in (found.shortfall, *found.notes) if note]
-    }
+    mixes.attrs = {"notes": [note for note in (found.shortfall, *found.notes) if note]}
     return mixes
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from geomodels.chemistry import footprint
 from geomodels.chemistry.materials import Materials
-from geomodels.chemistry.recipe import Recipe
 from geomodels.columns.schema import find
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.examples import example
@@ -33,7 +32,7 @@ def similar_portland(strength: float, age: float | None, materials: Materials) -
     days = min(plain, key=lambda tested: abs(np.log(tested / max(age or 28, 0.1))))
     data = plain[days]
     near = data.take(np.argsort(np.abs(data.y.to_numpy() - strength), kind="stable")[:NEAREST])
-    contents = Recipe(near.X, materials=materials).contents(near.X)
+    contents = near.recipe(materials).contents(near.X)
     co2 = footprint.co2(contents, materials).total
     row = np.argsort(co2)[len(co2) // 2]
     cost = footprint.cost(contents, materials).total[row]

@@ -30,7 +30,7 @@ class MixSpace:
 
     def __init__(self, data: Dataset) -> None:
         self.data, self.columns = data, data.columns
-        self.links, self.support = Links.find(data.X), Support(data.X)
+        self.links, self.support = Links.find(data.X, data.columns), Support(data.X, data.columns)
         self.stops = {
             name: self._stops(name)
             for name, values in data.X.items()
@@ -88,9 +88,7 @@ class MixSpace:
         return f"{column.title or name} {as_text(value)} {unit}".strip()
 
     def _frame(self, columns: dict[str, Any]) -> pd.DataFrame:
-        frame = pd.DataFrame(columns)
-        frame.attrs = self.data.X.attrs
-        return self.links.apply(frame)
+        return self.links.apply(pd.DataFrame(columns))
 
     def _takes(self, name: str, value: Any) -> bool:
         if name not in self.numeric:

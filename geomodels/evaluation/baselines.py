@@ -45,7 +45,7 @@ class Baseline(StrengthRegressor):
         self.random_state = random_state
 
     def _fit(self) -> None:
-        self.encoder_ = Encoder.fit(self.data_.X)
+        self.encoder_ = Encoder.fit(self.data_.X, self.data_.columns)
         self.pipeline_ = make_pipeline(StandardScaler(), _regressors(self.random_state)[self.name])
         self.pipeline_.fit(self.encoder_.transform(self.data_.X), self.data_.y)
 

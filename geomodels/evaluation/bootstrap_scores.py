@@ -10,7 +10,6 @@ from scipy.special import stdtrit
 from geomodels.models.base import conformal_quantile
 from geomodels.models.metrics import score
 from geomodels.models.validation import Validation
-from geomodels.serialization import storable
 
 RESAMPLES = 1000
 CONFIDENCE = 0.95
@@ -31,7 +30,6 @@ class Gap:
         return self.size > self.margin + ROUNDING
 
 
-@storable("score")
 @dataclass(frozen=True, eq=False)
 class Score:
     """One model's held-out predictions, and how much its metrics owe to the choice of mixes.

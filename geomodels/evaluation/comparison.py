@@ -22,13 +22,15 @@ from geomodels.evaluation.baselines import BASELINES, MEAN, Baseline
 from geomodels.evaluation.bootstrap_scores import BAND_LEVEL, Score, rank_scores
 from geomodels.evaluation.importance import permutation_importance
 from geomodels.models.base import StrengthRegressor
+from geomodels.models.cnn.estimator import CNN
 from geomodels.models.folds import UNITS, Split, dataset_splits
-from geomodels.models.model_file import CNN, GASVR, StrengthModel
+from geomodels.models.gasvr.estimator import GASVR
+from geomodels.models.strength.estimator import StrengthModel
 from geomodels.models.validation import Validation, fit_folds
 from geomodels.progress import Update
-from geomodels.serialization import storable
+from geomodels.serialization.registry import built_in_estimators
 
-OWN: dict[str, Any] = {model.LABEL: model for model in (StrengthModel, GASVR, CNN)}
+OWN: dict[str, Any] = {model.LABEL: model for model in built_in_estimators()}
 MODELS = (MEAN, *BASELINES, *OWN)
 """Every model that can be named, cheapest first."""
 LEAST_MIXES = 5
@@ -45,7 +47,6 @@ LIBRARIES = [
 _EFFORT = {StrengthModel.LABEL: 8, GASVR.LABEL: 25, CNN.LABEL: 25}  # a baseline is 1
 
 
-@storable("comparison")
 @dataclass(frozen=True, eq=False)
 class Comparison:
     """What `compare` has found so far.

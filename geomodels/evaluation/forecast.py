@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
-from geomodels.columns.schema import Column, annotate
+from geomodels.columns.schema import Column
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.base import conformal_quantile
@@ -16,7 +16,6 @@ from geomodels.models.gasvr.tasks import OUTER_FOLDS, train
 from geomodels.models.tested_region import Support
 from geomodels.models.validation import Validation, cross_validate
 from geomodels.progress import Update
-from geomodels.serialization import storable
 
 LINE = "Straight line"
 LEAST_MIXES = 6
@@ -55,18 +54,19 @@ def early_tests(data: Dataset, early: Sequence[float], target: float = 28) -> Da
             f"A forecast needs {LEAST_MIXES} mixes that were each tested at "
             f"{', '.join(f'{age:g}' for age in early)} and {target:g} days; the table has {count}."
         )
+    X = _inputs(table[list(early)].to_numpy(), early)
     return Dataset(
-        _inputs(table[list(early)].to_numpy(), early),
+        X,
         pd.Series(table[target].to_numpy()),
         pd.Series(table.index),
         name=data.name,
+        columns={name: Column(name, None, "MPa", name) for name in X},
     )
 
 
 def _inputs(strengths: np.ndarray, ages: Sequence[float]) -> pd.DataFrame:
     names = [f"{age:g}-day strength" for age in ages]
-    columns = {name: Column(name, None, "MPa", name) for name in names}
-    return annotate(pd.DataFrame(strengths, columns=names, dtype=float), columns)
+    return pd.DataFrame(strengths, columns=names, dtype=float)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,6 @@ class Estimate:
     is_tested: bool
 
 
-@storable("forecast")
 @dataclass(frozen=True, eq=False)
 class Forecast:
     """Both methods, fitted to one set of early ages, with their errors on the same folds."""
@@ -139,7 +138,9 @@ class Forecast:
         if not (np.isfinite(row) & (row >= 0)).all():
             ages = ", ".join(f"{age:g}" for age in self.early)
             raise InputError(f"This forecast needs a strength, 0 or more, at {ages} days.")
-        is_tested = bool(Support(self.table.X).remoteness(_inputs(row, self.early))[0] <= 1)
+        is_tested = bool(
+            Support(self.table.X, self.table.columns).remoteness(_inputs(row, self.early))[0] <= 1
+        )
         method = method or (self.better if is_tested else LINE)
         strength, width = float(self.predict(row, method)[0]), self.half_width(method)
         low, high = max(strength - width, 0.0), strength + width

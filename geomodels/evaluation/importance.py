@@ -25,7 +25,11 @@ def permutation_importance(
 
     The columns are ``input`` (its label), ``rise`` in MPa, and its ``sd`` between shuffles.
     """
-    rng, links, columns = np.random.default_rng(seed), Links.find(data.X), data.columns
+    rng, links, columns = (
+        np.random.default_rng(seed),
+        Links.find(data.X, data.columns),
+        data.columns,
+    )
     inputs = [n for n in data.X if n not in links.dependent and data.X[n].nunique(dropna=False) > 1]
     share = MAX_PREDICTIONS / (SHUFFLES * len(data) * max(len(inputs), 1))
     folds = [np.tile(rng.permutation(t)[: int(share * len(t)) + 1], SHUFFLES) for _, t in splits]

@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from geomodels.chemistry.proportions import derive
 from geomodels.columns.quantities import QUANTITIES
-from geomodels.columns.schema import Column, annotate
+from geomodels.columns.schema import Column
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.encoding import Encoder
 
@@ -67,7 +67,7 @@ class InputGroups:
         from xgboost import XGBRegressor
 
         data = self.data.take(rows).with_inputs(self.union())
-        encoder, sample = Encoder.fit(data.X), min(len(data), ROWS_A_TREE)
+        encoder, sample = Encoder.fit(data.X, data.columns), min(len(data), ROWS_A_TREE)
         methods = {
             "Random forest": RandomForestRegressor(max_samples=sample, random_state=0),
             "CART": DecisionTreeRegressor(random_state=0),
@@ -92,9 +92,9 @@ def _group(column: Column) -> str | None:
 
 def _with_ratios(data: Dataset) -> Dataset:
     columns, ratios = dict(data.columns), {}
-    for key, values in derive(data.X, data.stated).items():
+    for key, values in derive(data.X, data.stated, data.columns).items():
         quantity = QUANTITIES[key]
         name = f"{quantity.label} (derived)"
         if quantity.family == "ratio" and values.nunique() > 1 and name not in columns:
             ratios[name], columns[name] = values, Column(name, key, quantity.unit, quantity.label)
-    return replace(data, X=annotate(data.X.assign(**ratios), columns))
+    return replace(data, X=data.X.assign(**ratios), columns=columns)

@@ -22,7 +22,6 @@ from geomodels.models.encoding import Encoder
 from geomodels.models.folds import dataset_splits
 from geomodels.models.validation import Validation
 from geomodels.progress import Update, duration
-from geomodels.serialization import storable
 
 PAPER_FOLDS = tuple(range(2, 31))
 PAPER_EPOCHS = (500, 2000, 5000)
@@ -37,7 +36,6 @@ Piece = tuple[Cell, int]  # and one fold of it
 Outcome = list[tuple[np.ndarray, str]]  # held-out predictions and health, for each epoch count
 
 
-@storable("cnn.plan")
 @dataclass(frozen=True)
 class Plan:
     """What to validate. Each repeat draws new folds; shorter runs are checkpoints of the longest.
@@ -84,7 +82,6 @@ class Plan:
                 raise InputError(f"The table has no inputs in the combination {name!r}.")
 
 
-@storable("cnn.sweep")
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """What a sweep has found, and all that it needs to resume.
@@ -166,7 +163,7 @@ def estimate_seconds(plan: Plan, data: Dataset, threads: int) -> float:
     rows = len(data) * (1 - 1 / np.array(sorted(set(plan.folds))))
     batches = np.ceil(rows / settings.batch_size) @ sorted(set(plan.folds))
     steps = batches * max(plan.epochs) * plan.repeats * settings.network_count(len(data))
-    given = len(Encoder.fit(data.X).sources)
+    given = len(Encoder.fit(data.X, data.columns).sources)
     widths = [given if name == AS_GIVEN else groups.width(name) for name in plan.combinations]
     weights = sum(settings.architecture(width).size for width in widths)
     products = PRODUCTS_A_WEIGHT * weights * settings.batch_size

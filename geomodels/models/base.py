@@ -11,10 +11,12 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
-from geomodels.columns.schema import annotate, describe, find
+from geomodels.columns.schema import describe, find, header_for
+from geomodels.columns.tags import CATEGORY, split_tag
 from geomodels.datasets.dataset import Dataset, recipe_ids
 from geomodels.errors import InputError
 from geomodels.models.validation import Validation, cross_validate
+from geomodels.serialization.registry import declare_estimator
 
 
 class StrengthRegressor(RegressorMixin, BaseEstimator):
@@ -22,6 +24,10 @@ class StrengthRegressor(RegressorMixin, BaseEstimator):
 
     Attributes
     ----------
+    LABEL : str
+        Its name in tables and charts; by default, that of its class.
+    LEARNED : tuple of str
+        The attributes that a subclass's ``_fit`` sets, each ending in "_". They are saved.
     data_ : Dataset
         The training table.
     validation_ : Validation or None
@@ -29,7 +35,13 @@ class StrengthRegressor(RegressorMixin, BaseEstimator):
     """
 
     LABEL: ClassVar[str]
+    LEARNED: ClassVar[tuple[str, ...]] = ()
     validation_: Validation | None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.LABEL = vars(cls).get("LABEL", cls.__name__)
+        declare_estimator(cls, [*cls._get_param_names(), *cls.LEARNED])
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Learn strength ``y``, in MPa, from the inputs ``X``.
@@ -101,12 +113,13 @@ class StrengthRegressor(RegressorMixin, BaseEstimator):
                     f"{self.n_features_in_} features as input."
                 )
             table.columns = known.columns
-        if missing := [name for name in known if name not in table]:
+        absent = [name for name in known if name not in table]
+        table = table.rename(columns={header_for(table, name): name for name in absent})
+        if missing := [name for name in absent if name not in table]:
             raise InputError(f"The model needs these inputs too: {', '.join(missing)}.")
         if not table.dtypes.equals(known.dtypes):
             table = _typed(table, known.dtypes.map(is_numeric_dtype).to_dict())
         _refuse_infinite(table)
-        table.attrs = known.attrs
         return table
 
     def __sklearn_tags__(self) -> Tags:
@@ -151,6 +164,8 @@ def _numbers(column: pd.Series) -> pd.Series:
 
 def _holds_numbers(column: pd.Series) -> bool:
     """Numbers kept as text or objects are still numbers, and not a category each."""
+    if split_tag(str(column.name)).role == CATEGORY:
+        return False
     if is_numeric_dtype(column) or column.dtype.kind in "mM":
         return True
     return pd.to_numeric(column.dropna().astype(object), errors="coerce").notna().all()
@@ -172,9 +187,9 @@ def _training_table(X: Any, y: ArrayLike, groups: ArrayLike | None) -> Dataset:
     if not (np.isfinite(strength) & (strength >= 0)).all():
         raise InputError("Every strength must be a number, 0 or more: no NaN or inf.")
     _refuse_infinite(table)
-    table.attrs = given.attrs
     columns = describe(table)
-    table = annotate(table, columns)
     age = find(columns, "age")
-    mix = recipe_ids(table) if groups is None else np.asarray(groups)
-    return Dataset(table, pd.Series(strength), pd.Series(mix), age=table[age] if age else None)
+    mix = recipe_ids(table, columns) if groups is None else np.asarray(groups)
+    return Dataset(
+        table, pd.Series(strength), pd.Series(mix), age=table[age] if age else None, columns=columns
+    )

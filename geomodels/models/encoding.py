@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from geomodels.columns.schema import describe, find
-from geomodels.serialization import storable
+from geomodels.columns.schema import Columns, find
 
 MAX_LEVELS = 20
 
 
-@storable("encoder")
 @dataclass(frozen=True, eq=False)
 class Encoder:
     """Numbers first, blanks filled with the training median; then a 0/1 column a category.
@@ -25,7 +23,7 @@ class Encoder:
     age: str | None
 
     @classmethod
-    def fit(cls, X: pd.DataFrame) -> "Encoder":
+    def fit(cls, X: pd.DataFrame, columns: Columns) -> "Encoder":
         numbers = [name for name in X if is_numeric_dtype(X[name])]
         medians = X[numbers].median().fillna(0.0).to_dict()
         levels = {
@@ -33,7 +31,7 @@ class Encoder:
             for name in X
             if name not in medians
         }
-        age = find(describe(X), "age")
+        age = find(columns, "age")
         return cls(medians, levels, age if age in medians else None)
 
     @property

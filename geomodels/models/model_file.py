@@ -7,12 +7,8 @@ import numpy as np
 
 from geomodels.errors import InputError
 from geomodels.models.base import StrengthRegressor
-from geomodels.models.cnn.estimator import CNN
-from geomodels.models.gasvr.estimator import GASVR
-from geomodels.models.strength.estimator import StrengthModel
 from geomodels.serialization import pack, unpack
-
-ESTIMATORS = (StrengthModel, GASVR, CNN)
+from geomodels.serialization.registry import UnknownClassError, form_of
 
 
 def save(model: StrengthRegressor, path: str | PathLike[str]) -> None:
@@ -41,15 +37,24 @@ def load(path: str | PathLike[str]) -> StrengthRegressor:
 
 
 def to_bytes(model: StrengthRegressor) -> bytes:
-    if not isinstance(model, ESTIMATORS) or not hasattr(model, "data_"):
-        raise InputError("Only a fitted StrengthModel, GASVR or CNN can be saved.")
+    if not isinstance(model, StrengthRegressor) or not hasattr(model, "data_"):
+        raise InputError("Only a fitted geomodels estimator, such as StrengthModel, can be saved.")
     model.validate()
-    return pack(model)
+    saved = form_of(type(model)).fields
+    if lost := [name for name in vars(model) if name[0] != "_" and name not in saved]:
+        raise InputError(f"{model.LABEL} would be saved without {lost[0]}. Name it in LEARNED.")
+    try:
+        return pack(model)
+    except UnknownClassError as error:
+        raise InputError(
+            f"{model.LABEL} holds a {error}. A model file holds only numbers, text, arrays and "
+            "tables, so that opening it runs no code."
+        ) from error
 
 
 def from_bytes(content: bytes, name: str) -> StrengthRegressor:
     model = unpack(content, name)
-    if not isinstance(model, ESTIMATORS):
+    if not isinstance(model, StrengthRegressor):
         raise InputError(f"{name} holds no model.")
     try:
         with np.errstate(all="ignore"):

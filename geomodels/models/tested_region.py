@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from geomodels.columns.schema import describe
+from geomodels.columns.schema import Columns
 from geomodels.models.encoding import Encoder
 
 NEIGHBOURS = 8
@@ -20,14 +20,14 @@ class Support:
     between recipes, each input scaled by its tested range. Age is only held to its range.
     """
 
-    def __init__(self, X: pd.DataFrame) -> None:
-        self._encoder = Encoder.fit(X)
+    def __init__(self, X: pd.DataFrame, columns: Columns) -> None:
+        self._encoder = Encoder.fit(X, columns)
         matrix = self._encoder.transform(X)
         self._low, self._high = matrix.min(axis=0), matrix.max(axis=0)
         # An input that never varied is untested once it has moved a tenth of its value.
         span = np.where(self._high > self._low, self._high - self._low, np.abs(self._high))
         self._span = np.where(span > 0, span, 1.0)
-        columns, sources = describe(X), self._encoder.sources
+        sources = self._encoder.sources
         self._is_recipe = np.array([columns[name].family != "age" for name in sources])
         self._rows = (matrix - self._low) / self._span
         self._recipes, self._recipe_of = np.unique(

@@ -11,10 +11,8 @@ from sklearn.base import clone
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.folds import Split, dataset_splits
 from geomodels.models.metrics import score
-from geomodels.serialization import storable
 
 
-@storable("validation")
 @dataclass(frozen=True, eq=False)
 class Validation:
     """Held-out predictions, one for each row of a dataset.

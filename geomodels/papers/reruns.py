@@ -15,14 +15,12 @@ from geomodels.models.gasvr.tuning import Search
 from geomodels.models.metrics import score
 from geomodels.papers.al_sodani import MEASURES, MODELS
 from geomodels.progress import Update
-from geomodels.serialization import storable
 
 METHODS = ("Our search", "Printed settings", "Straight line", "Mean")
 PERCENTILES = (5, 50, 95)
 VALIDATION = STAGES.index("Validation")
 
 
-@storable("paper-reruns")
 @dataclass(frozen=True, eq=False)
 class Reruns:
     """Arrays whose first two axes are the split and the model, in the order of `MODELS`.
@@ -76,7 +74,12 @@ def with_genes(table: Dataset, training: np.ndarray, genes: Genes) -> np.ndarray
     """Predictions for every mix by the paper's SVR, fitted to the rows marked ``training``."""
     paper, y = PRESETS["paper"], table.y.to_numpy()
     trainer = Trainer(
-        table.X[training], y[training], paper.kernel_function, paper.scaling, paper.ridge
+        table.X[training],
+        table.columns,
+        y[training],
+        paper.kernel_function,
+        paper.scaling,
+        paper.ridge,
     )
     return np.maximum(trainer.fit(genes).predict(table.X), 0)
 

@@ -9,7 +9,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.examples import example
 from geomodels.errors import InputError
 from geomodels.models.base import StrengthRegressor
-from geomodels.models.model_file import StrengthModel
+from geomodels.models.strength.estimator import StrengthModel
 from geomodels.models.strength.tasks import fit_default
 from geomodels.progress import Task
 from geomodels.serialization import pack

@@ -81,7 +81,6 @@ def test_portland_concrete_has_no_activator_ratios():
 def test_zeros_and_blanks_never_give_infinity_or_change_the_columns():
     rng = np.random.default_rng(0)
     X = table(WORKED).iloc[[0] * 300] * rng.choice([0, 1, 1, np.nan], (300, len(WORKED)))
-    X.attrs = {}
     found = derive(X)
     assert list(found) == list(derive(table(WORKED)))
     assert found.index.equals(X.index)

@@ -5,7 +5,7 @@ import pytest
 from geomodels.columns.parse_header import stated_age
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.columns.recognise import recognise
-from geomodels.columns.schema import Column, annotate, describe
+from geomodels.columns.schema import Column, describe
 from geomodels.columns.units import convert
 from tests.shared import TABLES, benchmark_table
 
@@ -249,11 +249,11 @@ def test_titles_are_unique_and_unknown_headers_stay():
     ]
 
 
-def test_an_annotation_outlives_selection_and_overrules_the_header():
+def test_a_known_meaning_overrules_the_header():
     X = pd.DataFrame({"FA": [400.0], "M": [10.0]})
-    X = annotate(X, {"FA": Column("FA", "fine_aggregate", KG, "Sand")})
-    assert describe(X[["FA"]].iloc[:1])["FA"].quantity == "fine_aggregate"
-    assert describe(X)["M"].quantity == "molarity"
+    known = {"FA": Column("FA", "fine_aggregate", KG, "Sand")}
+    assert describe(X, known)["FA"] == known["FA"]
+    assert describe(X, known)["M"].quantity == "molarity"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from geomodels.chemistry.cure import WARMEST_ROOM_C
 from geomodels.chemistry.footprint import co2
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Recipe
-from geomodels.columns.schema import annotate, describe
 from geomodels.datasets.dataset import Dataset
 
 ASH, SLAG = "Fly ash (kg/m3)", "GGBS (kg/m3)"
@@ -70,7 +69,7 @@ class Surface:
             ((1 - paste) * 0.35 * 2600).round(),
             ((1 - paste) * 0.65 * 2650).round(),
         )
-        return annotate(X, describe(X))
+        return X
 
     def dataset(self, count=150):
         X = self.mixes(count)

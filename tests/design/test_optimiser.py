@@ -7,7 +7,6 @@ from sklearn.linear_model import LinearRegression
 
 import geomodels as gm
 from geomodels.chemistry.recipe import Recipe
-from geomodels.columns.schema import annotate, describe
 from geomodels.design.optimiser import design
 from geomodels.design.search.cure_choices import no_oven
 from geomodels.models.tested_region import Support
@@ -20,7 +19,7 @@ def fitted(data):
 
 
 def with_columns(data, X):
-    return replace(data, X=annotate(X, describe(X)))
+    return replace(data, X=X)
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +38,7 @@ def test_proposals_are_promised_supported_weighable_distinct_and_in_order(concre
     assert list(mixes) == list(data.X)
     assert len(mixes) == 4
     assert (model.predict_interval(mixes, 0.8)[0] >= 40 - 1e-9).all()
-    assert (Support(data.X).remoteness(mixes) <= 1).all()
+    assert (Support(data.X, data.columns).remoteness(mixes) <= 1).all()
     assert Recipe(data.X).contents(mixes).volume == pytest.approx(1, abs=0.02)
     assert (mixes * 2 == (mixes * 2).round()).all(axis=None)
     assert (np.diff(carbon(mixes)) >= 0).all()

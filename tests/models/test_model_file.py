@@ -3,13 +3,14 @@ import json
 import pickle
 import random
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import geomodels as gm
-from geomodels.columns.schema import Column, annotate
+from geomodels.columns.schema import Column
 from geomodels.models import model_file
 from geomodels.serialization import pack
 from tests.models.mutations import mutated
@@ -26,8 +27,8 @@ def model(request):
     data = gm.example("mortar").at_age(28)
     X = data.X.assign(**{"=Lab": ["a", "b"] * 13})
     X.iloc[3, 1] = np.nan
-    X = annotate(X, data.columns | {"=Lab": Column("=Lab", "specimen", "", "Corrected")})
-    return QUICK[request.param]().fit(X, data.y, groups=data.mix)
+    corrected = {"=Lab": Column("=Lab", "specimen", "", "Corrected")}
+    return QUICK[request.param]().fit_dataset(replace(data, X=X, columns=corrected))
 
 
 def with_manifest(content, change):
@@ -58,7 +59,7 @@ def test_a_loaded_model_is_the_saved_one(model, tmp_path):
         (lambda raw: b"", "is damaged"),
         (lambda raw: pickle.dumps({"a": 1}), "was not saved by geomodels"),
         (lambda raw: with_manifest(raw, {"product": "keras"}), "was not saved by geomodels"),
-        (lambda raw: with_manifest(raw, {"format": 2}), "is in format 2"),
+        (lambda raw: with_manifest(raw, {"format": 99}), "is in format 99"),
         (lambda raw: pack([1, 2]), "holds no model"),
     ],
 )

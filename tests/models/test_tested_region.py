@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import geomodels as gm
-from geomodels.columns.schema import find
+from geomodels.columns.schema import describe, find
 from geomodels.models.tested_region import Support
 
 
@@ -28,13 +28,14 @@ def mortar_with(**changes):
     ],
 )
 def test_only_the_arms_of_a_one_factor_series_are_supported(changes, far):
-    support = Support(gm.example("mortar").X)
+    data = gm.example("mortar")
+    support = Support(data.X, data.columns)
     assert (support.remoteness(mortar_with(**changes))[0] > 1) == far
 
 
 def test_the_nearest_mixes_differ_and_are_of_the_nearest_age():
     data = gm.example("mortar")
-    rows = Support(data.X).nearest(mortar_with(limestone=0.25, age=6.0), 3)[0]
+    rows = Support(data.X, data.columns).nearest(mortar_with(limestone=0.25, age=6.0), 3)[0]
     assert data.mix[rows].tolist() == ["M2", "M3", "M1"]
     assert data.age[rows].tolist() == [7, 7, 7]
 
@@ -44,7 +45,7 @@ def test_a_scattered_design_supports_its_like_but_not_a_broken_correlation(input
     values = np.random.default_rng(inputs).uniform(size=(400, inputs))
     values[:, 1:] = 0.8 * values[:, :1] + 0.2 * values[:, 1:]
     table = pd.DataFrame(values).add_prefix("q")
-    support = Support(table[:200])
+    support = Support(table[:200], describe(table))
     assert support.remoteness(table[:200]) == pytest.approx(0, abs=1e-5)
     assert np.mean(support.remoteness(table[200:]) <= 1) > 0.9
     assert support.remoteness(table.quantile([0.1]).assign(q0=0.9))[0] > 1

@@ -21,9 +21,9 @@ class Links:
     columns: Columns
 
     @classmethod
-    def find(cls, X: pd.DataFrame) -> "Links":
+    def find(cls, X: pd.DataFrame, columns: Columns | None = None) -> "Links":
         """The links that hold in ``X`` to within its rounding, on more rows than chance allows."""
-        columns = describe(X)
+        columns = describe(X, columns)
         return cls.of(find_links(numbers(X), columns), columns)
 
     @classmethod

@@ -63,7 +63,7 @@ def read_mixes(
     """
     table = choose_table(named_tables(load(source)), sheet)
     choices = Choices(strength, unit, decimal, inputs, roles or {}, units or {}, cells or {})
-    return replace(read_table(table, choices).data, name=name_of(source))
+    return replace(read_table(table, choices).data, name=name_of(source)).identified()
 
 
 def read_candidates(source: Source, like: Dataset) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from geomodels.columns.schema import annotate, describe, find
+from geomodels.columns.schema import Columns, find
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.mix_ids import mix_labels
 from geomodels.datasets.reader.tables.table import AGE, Table, quoted
@@ -44,16 +44,17 @@ def assemble(
     is_used = [name not in fields or not fields[name].is_left_out for name in X]
     if not any(is_used):
         raise InputError("inputs: choose at least one column.")
-    X = labelled(X.reset_index(drop=True), fields)
+    X, columns = labelled(X.reset_index(drop=True), fields)
     ids, study = (_labels(table, fields, role, rows) for role in ("mix", "study"))
     data = Dataset(
         X=X,
         y=pd.Series(y[rows, at], name=STRENGTH),
-        mix=mix_labels(X, ids, study),
+        mix=mix_labels(X, columns, ids, study),
         study=study,
-        age=_age(X, ages[0]),
+        age=_age(X, columns, ages[0]),
         notes=table.notes,
-        untested=annotate(untested.set_axis(X.columns, axis=1).reset_index(drop=True), describe(X)),
+        untested=untested.set_axis(X.columns, axis=1).reset_index(drop=True),
+        columns=columns,
     )
     _flag(table, data, rows)
     return data.with_inputs(list(X.columns[is_used]))
@@ -105,8 +106,8 @@ def _age_header(fields: dict[str, Field]) -> str:
     return name
 
 
-def _age(X: pd.DataFrame, stated: float) -> pd.Series | None:
-    if name := find(describe(X), "age"):
+def _age(X: pd.DataFrame, columns: Columns, stated: float) -> pd.Series | None:
+    if name := find(columns, "age"):
         return X[name].copy()
     return None if np.isnan(stated) else pd.Series(stated, X.index, name=AGE)
 

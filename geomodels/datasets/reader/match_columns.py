@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from geomodels.columns.parse_header import parse
-from geomodels.columns.schema import Column, annotate, find
+from geomodels.columns.schema import Column, find
+from geomodels.columns.tags import split_tag
 from geomodels.columns.units import convert, same_kind
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.reader.tables.table import Table, quoted
@@ -33,7 +34,6 @@ def match_candidates(tables: list[Table], like: Dataset) -> pd.DataFrame:
         for name, column in like.columns.items()
     }
     mixes = pd.DataFrame(columns, X.index).set_axis(_names(table, fields))[is_mix]
-    mixes = annotate(mixes, like.columns)
     mixes.attrs["notes"] = table.notes
     return mixes
 
@@ -44,7 +44,13 @@ def _namesakes(table: Table, like: Dataset) -> dict[str, str]:
     theirs |= {name.casefold(): name for name in table.headings}
     found: dict[str, str] = {}
     for name, column in like.columns.items():
-        spellings = (str(name), column.label, parse(str(name)).bare, column.title)
+        spellings = (
+            str(name),
+            column.label,
+            split_tag(str(name)).own,
+            parse(str(name)).bare,
+            column.title,
+        )
         same = [theirs[text.casefold()] for text in spellings if text.casefold() in theirs]
         if same and same[0] not in found.values():
             found[name] = same[0]

@@ -140,6 +140,7 @@ def _unfit_inputs(
     fields: dict[str, Field], strengths: dict[float | None, np.ndarray], settled: set[str]
 ) -> dict[str, Field]:
     """Columns that only the strengths show to be unfit as inputs."""
+    settled = settled | {name for name, column in fields.items() if column.is_insisted_on}
     unfit, last = {}, _after_the_mix(fields)
     for name, column in fields.items():
         if column.role == "age" and len(strengths) > 1:
@@ -195,7 +196,9 @@ def _only(fields: dict[str, Field], wanted: list[str]) -> dict[str, Field]:
             raise InputError(f"inputs: “{name}” is the strength, so it cannot be an input too.")
         if name in wanted and not column.is_input:
             role = CATEGORY if column.numbers is None else INPUT
-            changed[name] = replace(column, role=role, remark="an input, as you chose")
+            changed[name] = replace(
+                column, role=role, remark="an input, as you chose", is_insisted_on=True
+            )
         elif name not in wanted and column.is_input:
             changed[name] = replace(column, is_left_out=True, remark="not among the inputs chosen")
     return changed

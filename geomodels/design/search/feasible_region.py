@@ -145,7 +145,7 @@ class Region:
         """One lab's mixes may obey links that a table pooled from many labs does not."""
         found = [everywhere]
         if not self.stock.rows.all():
-            found.append(Links.find(self.data.X[self.stock.rows]))
+            found.append(Links.find(self.data.X[self.stock.rows], self.data.columns))
         facts = set(descriptors(self.data))
         kept = [[link for link in links.links if link.target not in facts] for links in found]
         return Links.of([*self.stock.blends, *max(kept, key=len)], self.columns)
@@ -293,7 +293,6 @@ class Region:
         if len(self.cures.table):
             columns |= {name: cure.to_numpy() for name, cure in self.cures.nearest(columns).items()}
         frame = pd.DataFrame(columns | self._molarities(columns))
-        frame.attrs = self.data.X.attrs
         return self.links.apply(frame)
 
     def _filled(self, mixes: pd.DataFrame) -> dict[str, np.ndarray]:

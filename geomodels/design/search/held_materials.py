@@ -120,7 +120,7 @@ def _blends(
     unused = binders.columns[binders.iloc[row] == 0]
     for rows in (alike, alike & (binders[unused] == 0).all(axis=1).to_numpy()):
         varying = [name for name in of_binder if data.X[name][rows].nunique() > 1]
-        links = Links.find(data.X[rows]) if varying else Links((), {})
+        links = Links.find(data.X[rows], data.columns) if varying else Links((), {})
         blends = tuple(k for k in links.links if isinstance(k, Blend) and k.target in varying)
         if blends and len(blends) == len(varying):
             tested = data.X[varying]

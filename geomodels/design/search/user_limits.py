@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from geomodels.columns.schema import find
+from geomodels.columns.schema import find, header_for
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.slider_space import USUAL_AGE_DAYS
 from geomodels.errors import InputError
@@ -28,7 +28,7 @@ class Limits:
         """From a value or a ``(least, most)`` pair under each header or quantity key."""
         ranges, levels = {}, {}
         for key, limit in (given or {}).items():
-            name = key if key in data.X else find(data.columns, key)
+            name = header_for(data.X, key) or find(data.columns, key)
             if name is None:
                 raise InputError(f"No input is called {key!r}. There are: {', '.join(data.X)}.")
             if is_numeric_dtype(data.X[name]):

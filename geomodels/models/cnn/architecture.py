@@ -8,8 +8,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit
 
-from geomodels.serialization import storable
-
 Weights = list[np.ndarray]  # in Keras' order: each layer's kernel, then its bias
 ROWS_AT_ONCE = 256  # keeps the convolution's output in the processor's cache
 ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -48,7 +46,6 @@ class Layer:
         return ACTIVATIONS[self.activation](total).reshape(rows, -1)
 
 
-@storable("cnn.architecture")
 @dataclass(frozen=True)
 class Architecture:
     """Conv1D with stride 1, flattened into dense layers and one output."""

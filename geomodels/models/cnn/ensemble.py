@@ -7,7 +7,6 @@ import pandas as pd
 
 from geomodels.models.cnn.architecture import Architecture, Weights
 from geomodels.models.cnn.scaling import Scaling
-from geomodels.serialization import storable
 
 HEALTH = {
     "sound": "",
@@ -17,7 +16,6 @@ HEALTH = {
 }
 
 
-@storable("cnn.ensemble")
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     """One or more networks of one architecture, whose outputs are averaged.

@@ -16,7 +16,6 @@ from geomodels.errors import InputError
 from geomodels.models.base import StrengthRegressor
 from geomodels.models.cnn.ensemble import HEALTH, Ensemble
 from geomodels.models.cnn.settings import CNNSettings, resolve
-from geomodels.serialization import storable
 
 if TYPE_CHECKING:
     from geomodels.models.cnn.parallel_fits import Fit
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 MAX_SEED = 2**32 - 1
 
 
-@storable("cnn")
 class CNN(StrengthRegressor):
     """The one-dimensional convolutional network of Ramujee et al. (2024).
 

@@ -9,10 +9,8 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.cnn.settings import CNNSettings
 from geomodels.models.encoding import Encoder
-from geomodels.serialization import storable
 
 
-@storable("cnn.scaling")
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """Learned from the training rows alone.
@@ -28,7 +26,7 @@ class Scaling:
 
     @classmethod
     def fit(cls, data: Dataset, settings: CNNSettings) -> "Scaling":
-        encoder = Encoder.fit(data.X)
+        encoder = Encoder.fit(data.X, data.columns)
         x, y = encoder.transform(data.X), data.y.to_numpy(float)
         if not x.size:
             raise InputError("Every input is blank, so there is nothing to learn from.")

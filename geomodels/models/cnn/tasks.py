@@ -13,7 +13,6 @@ from geomodels.models.cnn.estimator import CNN
 from geomodels.models.folds import dataset_splits
 from geomodels.models.validation import Validation
 from geomodels.progress import Update, duration
-from geomodels.serialization import storable
 
 if TYPE_CHECKING:
     from geomodels.models.cnn.parallel_fits import Fit
@@ -25,7 +24,6 @@ BAND_FOLDS = 5
 Point = tuple[int, Sequence[float], Sequence[float]]  # an epoch, and each fold's two losses
 
 
-@storable("cnn.report")
 @dataclass(frozen=True, eq=False)
 class Report:
     """A k-fold run so far.

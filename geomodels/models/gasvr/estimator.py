@@ -12,10 +12,8 @@ from geomodels.models.base import StrengthRegressor
 from geomodels.models.gasvr.settings import Bounds, GASVRSettings, resolve
 from geomodels.models.gasvr.splits import names_rows, stage_metrics
 from geomodels.models.gasvr.tuning import Search
-from geomodels.serialization import storable
 
 
-@storable("gasvr")
 class GASVR(StrengthRegressor):
     """Support vector regression whose C, ε and σ are chosen by a genetic algorithm.
 
@@ -177,7 +175,7 @@ class GASVR(StrengthRegressor):
     def __stored__(self) -> dict[str, Any]:
         """A splitter is code and listed splits are spent, so a model file holds neither."""
         is_plain = self.cv is None or isinstance(self.cv, Integral)
-        return {**vars(self), "cv": self.cv if is_plain else GASVRSettings.cv}
+        return {"cv": self.cv if is_plain else GASVRSettings.cv}
 
     def _fit(self) -> None:
         self.fit_search(Search(self.data_, self.settings()).run())

@@ -29,7 +29,9 @@ class Fold:
     def __init__(self, data: Dataset, split: Split, settings: GASVRSettings) -> None:
         train, test = split
         y = data.y.to_numpy(float)
-        trainer = Trainer(data.X.iloc[train], y[train], settings.kernel_function, settings.scaling)
+        trainer = Trainer(
+            data.X.iloc[train], data.columns, y[train], settings.kernel_function, settings.scaling
+        )
         points = np.vstack([trainer.points, trainer.scaler.transform(data.X.iloc[test])])
         self.geometry = trainer.geometry(points)
         self.kernel, self.ridge = trainer.kernel, float(settings.ridge)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geomodels.serialization import storable
-
 KERNELS = {
     "gaussian": "Gaussian, exp(−d²/2σ²)",
     "exponential": "Exponential, exp(−d/σ)",
@@ -15,7 +13,6 @@ KERNELS = {
 LEAST_EXPONENT = -50.0  # below it come denormal numbers, on which processors crawl
 
 
-@storable("kernel")
 @dataclass(frozen=True)
 class Kernel:
     """How alike two mixes are. "exponential" is the paper's equation 5."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.schema import Columns
 from geomodels.models.encoding import Encoder
 from geomodels.models.gasvr.kernels import Kernel
 from geomodels.models.gasvr.solver import solve
-from geomodels.serialization import storable
 
 SCALINGS = {"standard": "Mean 0, standard deviation 1", "minmax": "From 0 to 1"}
 BLOCK_ROWS = 2000
@@ -27,7 +27,6 @@ class Genes(NamedTuple):
     sigma: float
 
 
-@storable("svr-scaler")
 @dataclass(frozen=True, eq=False)
 class Scaler:
     """Inputs as numbers on one scale, learned from training rows only."""
@@ -37,8 +36,8 @@ class Scaler:
     spread: np.ndarray
 
     @classmethod
-    def fit(cls, X: pd.DataFrame, scaling: str) -> "Scaler":
-        encoder = Encoder.fit(X)
+    def fit(cls, X: pd.DataFrame, columns: Columns, scaling: str) -> "Scaler":
+        encoder = Encoder.fit(X, columns)
         matrix = encoder.transform(X)
         extent = np.ptp(matrix, axis=0)
         if scaling == "minmax":
@@ -52,7 +51,6 @@ class Scaler:
         return (self.encoder.transform(X) - self.origin) / self.spread
 
 
-@storable("svr")
 @dataclass(frozen=True, eq=False)
 class Machine:
     """A fitted SVR.
@@ -87,9 +85,15 @@ class Trainer:
     """Training rows, scaled once, to which a machine with any genes can be fitted."""
 
     def __init__(
-        self, X: pd.DataFrame, y: np.ndarray, kernel: Kernel, scaling: str, ridge: float = 0.0
+        self,
+        X: pd.DataFrame,
+        columns: Columns,
+        y: np.ndarray,
+        kernel: Kernel,
+        scaling: str,
+        ridge: float = 0.0,
     ) -> None:
-        self.scaler = Scaler.fit(X, scaling)
+        self.scaler = Scaler.fit(X, columns, scaling)
         self.points = self.scaler.transform(X)
         self.y, self.kernel, self.ridge = np.asarray(y, np.float32), kernel, ridge
 

@@ -15,7 +15,6 @@ from geomodels.models.gasvr.svr import Genes
 from geomodels.models.gasvr.tuning import Search
 from geomodels.models.validation import Validation
 from geomodels.progress import Update
-from geomodels.serialization import storable
 
 WARM_UP = ["geomodels.models.gasvr.precompile"]  # what a worker can import ahead of need
 OUTER_FOLDS = 5
@@ -25,7 +24,6 @@ SLOW_REFIT_SECONDS = 2.0
 FRAME_GROWTH = 1.1  # populations are kept densely at first, when they move fastest
 
 
-@storable("gasvr-evolution")
 @dataclass(frozen=True, eq=False)
 class Evolution:
     """A search so far.

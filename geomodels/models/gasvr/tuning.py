@@ -37,6 +37,7 @@ class Search:
         self.best, self.best_rmse = Genes(*settings.bounds[0]), np.inf
         self._trainer = Trainer(
             data.X.iloc[rows],
+            data.columns,
             data.y.to_numpy()[rows],
             settings.kernel_function,
             settings.scaling,

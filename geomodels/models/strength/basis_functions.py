@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from geomodels.serialization import storable
-
 STEPS = 10
 BUMPS = 9
 MAX_FUNCTIONS = 700  # in one basis; a very wide table gets fewer for each feature
@@ -20,7 +18,6 @@ SHAPES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 
 
-@storable("strength-basis")
 @dataclass(frozen=True, eq=False)
 class Basis:
     """Smooth functions of one feature each; a feature's functions have a total variance of 1.

@@ -15,8 +15,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from geomodels.serialization import storable
-
 BASES = ("line", "steps", "bumps")
 TERMS = ("smooth", "local", "stepped", "additive", "age")
 LOCAL = 5.0
@@ -25,7 +23,6 @@ LEAST_NOISE = 1e-4
 Points = Sequence[np.ndarray]  # recipes expanded in each of BASES
 
 
-@storable("strength-kernel")
 @dataclass(frozen=True, eq=False)
 class RecipeKernel:
     """The parameters, for strength scaled to a variance of 1.

@@ -19,14 +19,12 @@ from geomodels.models.folds import group_splits
 from geomodels.models.strength.band import LEVELS, multipliers
 from geomodels.models.strength.gaussian_process import Process
 from geomodels.models.validation import Validation
-from geomodels.serialization import storable
 
 FOLDS = 5
 # Held-out mixes times their results. Past this, another fold barely moves the band.
 ENOUGH = 100_000
 
 
-@storable("strength-model")
 class StrengthModel(StrengthRegressor):
     """A strength model with nothing to set.
 

@@ -1,15 +1,18 @@
 """A table of mixes as the numbers that the process reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from geomodels.chemistry.assumptions import assumed_solutions
+from geomodels.chemistry.mass_balance import numbers
+from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.proportions import derive
-from geomodels.columns.schema import describe, find
+from geomodels.columns.schema import Columns, find
 from geomodels.columns.units import convert, same_kind
+from geomodels.datasets.dataset import Dataset
 from geomodels.models.encoding import Encoder
-from geomodels.serialization import storable
 
 # Silicate/NaOH is left out: it has no value without NaOH, and the silica modulus says the same.
 PROPORTIONS = (
@@ -22,13 +25,9 @@ PROPORTIONS = (
     "si_al",
     "solids_aggregate",
 )
-# Stand-ins for solutions whose strength is in no column: proportions need only rank the mixes.
-USUAL_SILICATE = {"silicate_na2o": 12.0, "silicate_sio2": 29.0}
-USUAL_NAOH = {"molarity": 10.0}
 GUESSED = 0.5  # a blank or an unseen category counts as this share of a range beyond the data
 
 
-@storable("strength-features")
 @dataclass(frozen=True, eq=False)
 class Features:
     """The inputs that varied, and the proportions that follow from them, each from 0 to 1.
@@ -44,6 +43,9 @@ class Features:
         The median of each proportion.
     gappy : list of str
         Inputs that had blanks. That a value was not recorded is itself a feature.
+    chemistry : dict
+        What was stated or assumed of every mix when the model was fitted. It is kept, so that a
+        later change of a default cannot move a saved model.
     """
 
     encoder: Encoder
@@ -52,31 +54,38 @@ class Features:
     gappy: list[str]
     low: np.ndarray
     high: np.ndarray
+    columns: Columns = field(default_factory=dict)
+    chemistry: dict[str, float] = field(default_factory=dict)
 
     @classmethod
-    def fit(cls, X: pd.DataFrame) -> "Features":
-        encoder = Encoder.fit(X)
+    def fit(cls, data: Dataset) -> "Features":
+        X, columns = data.X, data.columns
+        encoder = Encoder.fit(X, columns)
         hours = {
             name: float(convert(np.ones(1), column.unit, "h")[0])
-            for name, column in describe(X).items()
+            for name, column in columns.items()
             if column.quantity == "curing_time"
             and name in encoder.medians
             and same_kind(column.unit, "h")
         }
-        proportions = _proportions(X).filter(PROPORTIONS)
+        chemistry = {key: value for key, value in data.stated.items() if not isinstance(value, str)}
+        # Masses need proportions, even roughly. Ratios gain nothing from a guessed solution.
+        if find(columns, "silicate_solution") or find(columns, "naoh_solution"):
+            chemistry |= assumed_solutions(numbers(X), columns, chemistry, Materials())
+        proportions = _proportions(X, columns, chemistry).filter(PROPORTIONS)
         typical = proportions.where(proportions > 0).median().dropna().to_dict()
         gappy = X.columns[X.isna().any()].tolist()
-        unscaled = cls(encoder, hours, typical, gappy, np.empty(0), np.empty(0))
-        numbers = unscaled._numbers(X)[0]
-        return cls(encoder, hours, typical, gappy, numbers.min(axis=0), numbers.max(axis=0))
+        unscaled = cls(encoder, hours, typical, gappy, np.empty(0), np.empty(0), columns, chemistry)
+        matrix = unscaled._numbers(X)[0]
+        return replace(unscaled, low=matrix.min(axis=0), high=matrix.max(axis=0))
 
     def transform(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each row's recipe, its log(1 + age), and how many ranges it lies beyond the data."""
-        numbers, age = self._numbers(X)
+        matrix, age = self._numbers(X)
         size = np.maximum(np.abs(self.low), np.abs(self.high))
         varied = self.high - self.low > 1e-9 * size
         span = np.where(varied, self.high - self.low, np.where(size > 0, size, 1.0))
-        scaled = np.clip((numbers - self.low) / span, -100, 100)
+        scaled = np.clip((matrix - self.low) / span, -100, 100)
         beyond = np.maximum(np.maximum(-scaled, scaled - varied), 0)
         novelty = np.sqrt((beyond**2).sum(axis=1) + GUESSED**2 * self._guesses(X))
         return scaled[:, varied] if varied.any() else np.zeros((len(X), 1)), age, novelty
@@ -92,7 +101,8 @@ class Features:
             parts.append(X[self.gappy].isna().to_numpy(float))
         if self.typical:
             # A ratio runs away as its divisor nears 0; this keeps it below 1.
-            ratios = _proportions(X)[list(self.typical)].to_numpy() / list(self.typical.values())
+            proportions = _proportions(X, self.columns, self.chemistry)
+            ratios = proportions[list(self.typical)].to_numpy() / list(self.typical.values())
             parts.append(np.nan_to_num(ratios / (1 + ratios), nan=0.5))
         return np.hstack(parts), matrix[:, is_age].sum(axis=1)
 
@@ -105,16 +115,9 @@ class Features:
         return count
 
 
-def _proportions(X: pd.DataFrame) -> pd.DataFrame:
-    columns = describe(X)
-    given = {column.quantity for column in columns.values()}
-    assumed: dict[str, float] = {}
-    if "silicate_solution" in given and "silicate_sio2_mass" not in given:
-        assumed |= USUAL_SILICATE
-    if "naoh_solution" in given and "naoh_solids" not in given:
-        assumed |= USUAL_NAOH
+def _proportions(X: pd.DataFrame, columns: Columns, chemistry: dict[str, float]) -> pd.DataFrame:
     alkalis = [find(columns, "solution_na2o"), find(columns, "solution_k2o")]
     if alkalis[0] and alkalis[1] and X[alkalis].select_dtypes("number").shape[1] == 2:
         # Mole for mole, potassium activates as sodium does.
         X = X.assign(**{alkalis[0]: X[alkalis].sum(axis=1), alkalis[1]: 0.0})
-    return derive(X, assumed)
+    return derive(X, chemistry, columns)

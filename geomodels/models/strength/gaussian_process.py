@@ -14,7 +14,6 @@ from geomodels.models.strength.covariance import BASES, LEAST_NOISE, Likeness, R
 from geomodels.models.strength.features import Features
 from geomodels.models.strength.likelihood import Block, learn
 from geomodels.models.strength.posterior import EXACT_ROWS, solve
-from geomodels.serialization import storable
 
 CHUNK_CELLS = 100_000  # mixes × sites at once: small enough to stay in the processor's cache
 USUAL_VARIATION = 0.3  # between mixes, as a share of mean strength; counts as one more mix
@@ -22,7 +21,6 @@ UNTRIED = 4.0  # the most variance that an untested value adds, in variances of 
 AGE_DOUBT = 0.1  # of mean strength, for each unit of log age from the nearest tested age
 
 
-@storable("strength-process")
 @dataclass(frozen=True, eq=False)
 class Process:
     """Predicts from a weighted sum of likenesses to tested recipes, its *sites*.
@@ -65,7 +63,7 @@ class Process:
     @classmethod
     def fit(cls, data: Dataset, random_state: int | None) -> "Process":
         rng = np.random.default_rng(random_state)
-        features = Features.fit(data.X)
+        features = Features.fit(data)
         recipes, ages, _ = features.transform(data.X)
         y, mix = data.y.to_numpy(float), pd.factorize(data.mix, use_na_sentinel=False)[0]
         sd = np.sqrt(y.var() + (USUAL_VARIATION * y.mean()) ** 2 / (mix.max() + 1)) or 1.0

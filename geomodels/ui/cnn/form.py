@@ -135,7 +135,7 @@ def _settings(key: str, usual: dict[str, Any], epochs: bool) -> dict[str, Any]:
 
 def _show_diagram(key: str, model: CNN, data: Dataset) -> None:
     settings = model.settings()
-    shape = settings.architecture(len(Encoder.fit(data.X).sources))
+    shape = settings.architecture(len(Encoder.fit(data.X, data.columns).sources))
     chart(charts.diagram(shape), f"{key} network")
     notes = [f"{shape.size:,} weights."]
     if (count := settings.network_count(len(data))) > 1:

@@ -43,5 +43,5 @@ def test_corrections_stored_under_garbled_headers_still_apply():
         cells={(2, "Naâ‚‚O (%)"): "7"},
     )
     data = unpack(pack(upload)).dataset()
-    assert data.X.iloc[0].to_dict() == {"Na₂O (%)": 7, "SiO₂/Na₂O": 1.2}
+    assert data.X.iloc[0].to_dict() == {"Na₂O (%)": 7, "SiO₂/Na₂O [as input]": 1.2}
     assert data.columns["SiO₂/Na₂O"].quantity is None

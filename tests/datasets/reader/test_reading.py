@@ -131,7 +131,11 @@ def test_corrections():
         "Fine aggregate, kg/m³",
         "Curing temperature, °C",
     ]
-    assert data.X.to_dict("list") == {"FA": [400, 380], "T (°C)": [60, 80], "Slump": [90, 120]}
+    assert data.X.to_dict("list") == {
+        "FA [as fine_aggregate, kg/m³]": [400, 380],
+        "T (°C)": [60, 80],
+        "Slump": [90, 120],
+    }
     assert data.y.tolist() == [30, 40]
 
 

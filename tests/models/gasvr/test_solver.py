@@ -15,6 +15,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVR
 
 import geomodels as gm
+from geomodels.columns.schema import describe
 from geomodels.models.gasvr import solver, svr
 from geomodels.models.gasvr.kernels import Kernel
 from geomodels.models.gasvr.svr import Genes, Trainer
@@ -41,7 +42,7 @@ def test_each_kernel_predicts_as_scikit_learn_does(kernel, scaling, C):
     (X, y), (new, _) = made_up(81), made_up(20, seed=1)
     scaler = StandardScaler() if scaling == "standard" else MinMaxScaler()
     peer = make_pipeline(scaler, SVR(C=C, epsilon=0.5, tol=1e-5, **PEERS[kernel])).fit(X, y)
-    ours = Trainer(X, y, Kernel(kernel, 3, 0.2), scaling).fit(Genes(C, 0.5, SIGMA))
+    ours = Trainer(X, describe(X), y, Kernel(kernel, 3, 0.2), scaling).fit(Genes(C, 0.5, SIGMA))
     np.testing.assert_allclose(ours.predict(new), peer.predict(new), atol=0.02)
 
 
@@ -73,7 +74,7 @@ def test_the_solver_refuses_arrays_that_it_would_overrun():
 
 def test_a_large_table_is_fitted_in_blocks_that_use_every_row(monkeypatch):
     (X, y), (new, _) = made_up(600), made_up(50, seed=1)
-    trainer, genes = Trainer(X, y, Kernel(), "standard"), Genes(30, 0.001, 2)
+    trainer, genes = Trainer(X, describe(X), y, Kernel(), "standard"), Genes(30, 0.001, 2)
     whole = trainer.fit(genes)
     monkeypatch.setattr(svr, "BLOCK_ROWS", 200)
     blocked = trainer.fit(genes)
@@ -83,7 +84,9 @@ def test_a_large_table_is_fitted_in_blocks_that_use_every_row(monkeypatch):
 
 def test_an_input_that_never_varied_changes_nothing():
     X, y = made_up(30)
-    fitted = Trainer(X.assign(s=0.1), y, Kernel(), "standard").fit(Genes(30, 0.5, 2))
+    fitted = Trainer(X.assign(s=0.1), describe(X.assign(s=0.1)), y, Kernel(), "standard").fit(
+        Genes(30, 0.5, 2)
+    )
     np.testing.assert_array_equal(fitted.predict(X.assign(s=9)), fitted.predict(X.assign(s=0.1)))
 
 

@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import geomodels as gm
 from geomodels.models.strength import estimator, likelihood
 from tests.models.strength.tables import dataset, lab, true_strength
-from tests.shared import benchmark_table
+from tests.shared import INPUTS, benchmark_table
 
 AGE = "Age (days)"
 
@@ -172,3 +172,13 @@ def test_a_saved_model_predicts_the_same(model, tmp_path):
 def test_a_bad_seed_is_refused(seed):
     with pytest.raises(gm.InputError, match="random_state"):
         gm.StrengthModel(random_state=seed).fit_dataset(lab(5))
+
+
+def test_the_model_reads_the_chemistry_that_is_stated_and_else_what_the_sheet_assumes():
+    data = gm.read_mixes(INPUTS / "three-cures.csv")
+    lean = {"silicate_na2o": 8.8, "silicate_sio2": 29.1}
+    plain, stated = (gm.StrengthModel().fit_dataset(replace(data, stated=s)) for s in ({}, lean))
+    assert plain.process_.features.chemistry.items() <= data.recipe().assumed.items()
+    assert plain.process_.features.chemistry["silicate_na2o"] == 14.7
+    assert stated.process_.features.chemistry == lean
+    assert np.abs(plain.predict(data.X) - stated.predict(data.X)).max() > 0.01

@@ -10,6 +10,7 @@ import numpy as np
 from geomodels.columns.parse_header import Header, parse, stated_age
 from geomodels.columns.quantities import QUANTITIES, RECORDS, ROLES
 from geomodels.columns.recognise import recognise, units_for
+from geomodels.columns.tags import CATEGORY, INPUT, split_tag
 from geomodels.columns.units import UNITS, same_kind
 from geomodels.datasets.reader.tables.strength_headers import (
     find_strength_headers,
@@ -25,7 +26,7 @@ from geomodels.datasets.reader.values.percentages import (
 )
 from geomodels.errors import InputError
 
-INPUT, CATEGORY, IGNORED = "input", "category", "ignore"
+IGNORED = "ignore"
 ROLE_LABELS = {
     "strength": RECORDS["strength"].label,
     INPUT: "Other numeric input",
@@ -50,6 +51,7 @@ class Field:
     is_unit_stated: bool = False
     remark: str = ""  # what was guessed, or why the column is not used
     is_left_out: bool = False  # it describes the mix, but the user chose other inputs
+    is_insisted_on: bool = False  # an input only because the user says so
 
     @property
     def is_input(self) -> bool:
@@ -64,6 +66,9 @@ def read_fields(
     table: Table, roles: Mapping[str, str], units: Mapping[str, str], decimal: str | None
 ) -> dict[str, Field]:
     """Recognise each column. The user's ``roles`` and ``units`` stand as given."""
+    tags = {name: tag for name in table.headings if (tag := split_tag(name)).role}
+    units = {n: tag.unit for n, tag in tags.items() if tag.unit and n not in roles} | dict(units)
+    roles = {name: tag.role for name, tag in tags.items()} | dict(roles)
     cells: dict[str, TypedColumn] = {}
     headers: dict[str, Header] = {}
     for name in table.headings:
@@ -95,6 +100,9 @@ def read_fields(
         unit = units.get(name, meaning.unit)
         stated = bool(headers[name].unit)
         fields[name] = Field(name, str(role), unit, cells[name], numbers[name], stated, remark)
+        if roles.get(name) in (INPUT, CATEGORY):
+            unasked = _unknown_role(table.headings[name].text, cells[name], values[name])[0]
+            fields[name] = replace(fields[name], is_insisted_on=name in tags or unasked != role)
         _check_unit(fields[name], name in units)
     return fields
 

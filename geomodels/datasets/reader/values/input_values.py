@@ -7,7 +7,8 @@ import pandas as pd
 
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.columns.recognise import Meaning, looks_like_ages
-from geomodels.columns.schema import annotate, titled
+from geomodels.columns.schema import Columns, tagged_headers, titled
+from geomodels.columns.tags import split_tag
 from geomodels.columns.units import split_unit
 from geomodels.datasets.reader.tables.table import Table
 from geomodels.datasets.reader.values.clean_column import read_labels, read_numbers, working_unit
@@ -111,18 +112,29 @@ def age_from_dates(table: Table) -> np.ndarray | None:
     return None
 
 
-def labelled(X: pd.DataFrame, fields: dict[str, Field]) -> pd.DataFrame:
-    """``X`` annotated, with the unit rewritten in the header of each converted column."""
+def labelled(X: pd.DataFrame, fields: dict[str, Field]) -> tuple[pd.DataFrame, Columns]:
+    """``X`` and its columns, under headers that say what each holds.
+
+    A converted column has its new unit, and one that would be misread has a tag.
+    """
     meanings: dict[str, Meaning] = {}
+    insisted = []
     for name in X:
         if name not in fields:
             meanings[name] = Meaning("age", "days")
             continue
         field, unit = fields[name], working_unit(fields[name])
+        name = split_tag(name).own
         bare, stated = split_unit(with_time_unit(name))
         if unit and unit != stated and (stated or unit != field.unit):
             name = f"{bare} ({unit})"
-            while name in meanings or name in fields:
+            while name in fields:
                 name += "′"
+        while name in meanings:
+            name += "′"
         meanings[name] = Meaning(field.role if field.role in QUANTITIES else None, unit)
-    return annotate(X.set_axis(list(meanings), axis=1), titled(meanings))
+        if field.is_insisted_on:
+            insisted.append(name)
+    X = X.set_axis(list(meanings), axis=1)
+    headers = tagged_headers(X, titled(meanings), insisted)
+    return X.set_axis(headers, axis=1), titled(dict(zip(headers, meanings.values(), strict=True)))

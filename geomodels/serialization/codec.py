@@ -1,50 +1,42 @@
-"""The one stored form: a zip of a JSON manifest and plain arrays. Reading it runs no code."""
+"""Values to bytes and back."""
 
+import hashlib
 import io
 import json
 import math
 import zipfile
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from geomodels.errors import InputError
+from geomodels.serialization.registry import UnknownClassError, form_named, form_of
+from geomodels.serialization.upgrades import upgraded
 
-FORMAT = 1
+FORMAT = 2
 MAX_UNPACKED_BYTES = 500_000_000
-T = TypeVar("T", bound=type)
-
-_CLASSES: dict[str, type] = {}
-_NAMES: dict[type, str] = {}
-
-
-def storable(name: str) -> Callable[[T], T]:
-    """Let a class be stored as ``name``, with those attributes that have no leading underscore.
-
-    The name and the attributes' names are part of the file format. Caches take a leading
-    underscore and are rebuilt on demand. A dataclass's ``__post_init__`` also runs on reading,
-    and a class may define ``__stored__()`` to give other attributes than its own.
-    """
-
-    def register(cls: T) -> T:
-        _CLASSES[name], _NAMES[cls] = cls, name
-        return cls
-
-    return register
 
 
 def pack(value: Any) -> bytes:
-    """Bytes for plain values, arrays, tables and storable objects; equal values, equal bytes."""
+    """Bytes for plain values, arrays, tables and declared classes; equal values, equal bytes."""
     arrays: list[np.ndarray] = []
     manifest = {"product": "geomodels", "format": FORMAT, "content": _encode(value, arrays)}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("manifest.json"), json.dumps(manifest, allow_nan=False))
+        archive.writestr(_member("manifest.json"), json.dumps(manifest, allow_nan=False))
         for number, array in enumerate(arrays):
-            archive.writestr(zipfile.ZipInfo(f"arrays/{number}"), array.tobytes())
+            archive.writestr(_member(f"arrays/{number}"), array.tobytes())
     return buffer.getvalue()
+
+
+def digest(value: Any) -> str:
+    """A SHA-256 of what `pack` would store, the same on every operating system."""
+    arrays: list[np.ndarray] = []
+    found = hashlib.sha256(json.dumps(_encode(value, arrays)).encode())
+    for array in arrays:
+        found.update(array.tobytes())
+    return found.hexdigest()
 
 
 def unpack(raw: bytes, name: str = "The file") -> Any:
@@ -62,11 +54,22 @@ def unpack(raw: bytes, name: str = "The file") -> Any:
                     f"{name} is in format {manifest['format']}, newer than this version reads "
                     f"({FORMAT}). Upgrade geomodels."
                 )
-            return _Reader(archive).decode(manifest["content"])
+            return _Reader(archive, manifest["format"]).decode(manifest["content"])
     except InputError:
         raise
+    except UnknownClassError as error:
+        raise InputError(
+            f"{name} holds a {str(error)[:200]}, which is not defined here. If that is a class of "
+            "your own, import it first."
+        ) from error
     except Exception as error:  # zipfile, json, NumPy and pandas each fail in their own way
         raise InputError(f"{name} is damaged, or was not saved by geomodels.") from error
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    member = zipfile.ZipInfo(name)
+    member.create_system = 3  # otherwise it records whether this is Windows
+    return member
 
 
 def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
@@ -97,16 +100,14 @@ def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
     if isinstance(value, pd.DataFrame):
         columns = {name: column.to_numpy() for name, column in value.items()}
         return {"table": each([columns, value.index.to_numpy(), value.attrs])}
-    if type(value) not in _NAMES:
-        raise TypeError(f"{type(value).__name__} cannot be stored")
-    fields = value.__stored__() if hasattr(value, "__stored__") else vars(value)
-    public = sorted(item for item in fields.items() if not item[0].startswith("_"))
-    return {"class": _NAMES[type(value)], "fields": {k: _encode(v, arrays) for k, v in public}}
+    form = form_of(type(value))
+    fields = form.fields_of(value).items()
+    return {"class": form.name, "fields": {key: _encode(item, arrays) for key, item in fields}}
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self.archive = archive
+    def __init__(self, archive: zipfile.ZipFile, stored_format: int) -> None:
+        self.archive, self.stored_format = archive, stored_format
         self.unread = set(archive.namelist())  # each array is read once, which bounds memory
 
     def decode(self, node: Any) -> Any:
@@ -135,12 +136,6 @@ class _Reader:
                 table.attrs = attrs
                 return table
             case {"class": name, "fields": fields}:
-                instance: Any = object.__new__(_CLASSES[name])
-                for key, item in fields.items():
-                    if key.startswith("_") or callable(getattr(_CLASSES[name], key, None)):
-                        raise ValueError(f"{key} is not a stored attribute")
-                    vars(instance)[key] = self.decode(item)
-                if hasattr(instance, "__post_init__"):
-                    instance.__post_init__()
-                return instance
+                decoded = {key: self.decode(item) for key, item in fields.items()}
+                return form_named(name).build(upgraded(name, decoded, self.stored_format))
         raise ValueError("unknown node")
