@@ -44,4 +44,4 @@ def test_corrections_stored_under_garbled_headers_still_apply():
     )
     data = unpack(pack(upload)).dataset()
     assert data.X.iloc[0].to_dict() == {"Na₂O (%)": 7, "SiO₂/Na₂O [as input]": 1.2}
-    assert data.columns["SiO₂/Na₂O"].quantity is None
+    assert data.columns["SiO₂/Na₂O [as input]"].quantity is None
