@@ -15,6 +15,7 @@ from geomodels.columns.schema import describe, find, header_for
 from geomodels.columns.tags import CATEGORY, split_tag
 from geomodels.datasets.dataset import Dataset, recipe_ids
 from geomodels.errors import InputError
+from geomodels.models.conformal import conformal_band, conformal_quantile  # noqa: F401
 from geomodels.models.validation import Validation, cross_validate
 from geomodels.serialization.registry import declare_estimator
 
@@ -89,9 +90,7 @@ class StrengthRegressor(RegressorMixin, BaseEstimator):
         raise NotImplementedError
 
     def _band(self, X: pd.DataFrame, level: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        strength = np.maximum(self._predict(X), 0.0)
-        width = conformal_quantile(np.abs(self.validate().errors), level)
-        return strength, strength - width, strength + width
+        return conformal_band(self._predict(X), self.validate().errors, level)
 
     def _adopt(self, data: Dataset) -> Self:
         """Take ``data`` as the training table, before anything is learned from it."""
@@ -127,12 +126,6 @@ class StrengthRegressor(RegressorMixin, BaseEstimator):
         tags.input_tags.allow_nan = True
         tags.target_tags.positive_only = True
         return tags
-
-
-def conformal_quantile(scores: np.ndarray, level: float) -> float:
-    """The score that a new result stays under with probability ``level``, allowing for few."""
-    rank = min(len(scores), int(np.ceil((len(scores) + 1) * level)))
-    return float(np.sort(scores)[rank - 1])
 
 
 def _table(X: Any) -> pd.DataFrame:

@@ -1,0 +1,9 @@
+import numpy as np
+
+from geomodels.models.conformal import conformal_band
+
+
+def test_a_band_is_the_prediction_give_or_take_a_ranked_error_and_never_below_zero():
+    errors = [1, -2, 3, -4, 5, -6, 7, -8, 9]  # at 80%, the (9 + 1) × 0.8 = 8th smallest
+    band = conformal_band([30, 5, -2], errors, 0.8)
+    assert np.array(band).tolist() == [[30, 5, 0], [22, 0, 0], [38, 13, 8]]
