@@ -12,6 +12,15 @@ class InputError(ValueError):
         Where the input is ambiguous, the argument that settles it.
     choices : tuple of str
         The values that argument could take.
+
+    Examples
+    --------
+    >>> import geomodels as gm
+    >>> try:
+    ...     gm.example("mortar").at_age(90)
+    ... except gm.InputError as error:
+    ...     print(error)
+    No result is 90 days old. Ages in the table: 1, 3, 7, 14, 28.
     """
 
     def __init__(

@@ -1,82 +1,196 @@
-"""What every strength estimator shares: its inputs, its training table and its band."""
+"""What every estimator shares: its inputs, its training table and its band."""
 
+import inspect
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, final
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.api.types import is_numeric_dtype
 from sklearn.base import BaseEstimator, RegressorMixin, clone
-from sklearn.utils import Tags, check_array, column_or_1d
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from geomodels.columns.schema import describe, find, header_for
-from geomodels.columns.tags import CATEGORY, split_tag
-from geomodels.datasets.dataset import Dataset, recipe_ids
+from geomodels.columns.properties import STRENGTH, Property
+from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.models.conformal import conformal_band, conformal_quantile  # noqa: F401
+from geomodels.models.conformal import (
+    BAND_LEVEL,
+    Band,
+    conformal_band,
+    conformal_quantile,  # noqa: F401
+)
+from geomodels.models.inputs import Inputs, matched_table, training_table
 from geomodels.models.validation import Validation, cross_validate
 from geomodels.serialization.registry import declare_estimator
 
 
-class StrengthRegressor(RegressorMixin, BaseEstimator):
-    """Subclasses learn from ``data_`` in ``_fit``, and predict from a checked table.
+class Regressor(RegressorMixin, BaseEstimator):
+    """The base of every estimator, and of your own: a scikit-learn regressor with a band.
+
+    A subclass learns from ``self.data_`` in ``_fit``, names what it learned in ``LEARNED``, and
+    predicts from a checked table in ``_predict``. Its settings are the arguments of its
+    ``__init__``, each kept under its own name. That is enough for a band, for `cross_validate` and
+    `design_mix`, and for `save` and `load`.
 
     Attributes
     ----------
     LABEL : str
         Its name in tables and charts; by default, that of its class.
     LEARNED : tuple of str
-        The attributes that a subclass's ``_fit`` sets, each ending in "_". They are saved.
+        The attributes that ``_fit`` sets, each ending in "_". They are saved, so each must be a
+        number, text, an array or a table, or a list, tuple or dict of those.
     data_ : Dataset
-        The training table.
+        The training table. ``data_.target`` is the `Property` that is predicted, with its unit.
     validation_ : Validation or None
         Held-out errors, once they have been measured.
+    n_features_in_, feature_names_in_ : int, ndarray
+        The number of inputs, and their headers.
+
+    References
+    ----------
+    .. [1] Barber, Candès, Ramdas and Tibshirani, "Predictive inference with the jackknife+",
+       Annals of Statistics 49(1), 486–507 (2021), on bands from held-out errors.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import geomodels as gm
+    >>> class Median(gm.Regressor):
+    ...     LEARNED = ("median_",)
+    ...
+    ...     def _fit(self):
+    ...         self.median_ = self.data_.y.median()
+    ...
+    ...     def _predict(self, X):
+    ...         return np.full(len(X), self.median_)
+    >>> model = Median().fit([[8], [10], [12], [14], [16]], [20, 24, 30, 33, 35])
+    >>> model.predict_band([[11]], level=0.5)
+    (array([30.]), array([22.]), array([38.]))
     """
 
-    LABEL: ClassVar[str]
+    LABEL: ClassVar[str] = "Regressor"
     LEARNED: ClassVar[tuple[str, ...]] = ()
+    data_: Dataset
     validation_: Validation | None
+    n_features_in_: int
+    feature_names_in_: np.ndarray
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        if isinstance(cls.LEARNED, str) or not all(name.endswith("_") for name in cls.LEARNED):
+            raise InputError(
+                f"{cls.__name__}.LEARNED must list names that end in '_', as ('slope_',) does, "
+                f"not {cls.LEARNED!r}."
+            )
         cls.LABEL = vars(cls).get("LABEL", cls.__name__)
         declare_estimator(cls, [*cls._get_param_names(), *cls.LEARNED])
 
-    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Learn strength ``y``, in MPa, from the inputs ``X``.
+    @final
+    def fit(
+        self,
+        X: Inputs,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        *,
+        target: Property = STRENGTH,
+    ) -> Self:
+        """Learn the results ``y`` from the inputs ``X``.
 
-        ``groups`` marks the rows of one mix; by default, rows that differ only in age or specimen.
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (results, inputs)
+            A DataFrame may have blanks and text columns.
+        y : array-like of shape (results,)
+            In the unit of ``target``, each 0 or more.
+        groups : array-like of shape (results,), optional
+            Marks the rows of one mix; by default, rows that differ only in age or specimen.
+        target : Property, default compressive strength in MPa
+            What ``y`` measures.
+
+        Returns
+        -------
+        self
         """
-        return self.fit_dataset(_training_table(X, y, groups))
+        return self.fit_dataset(training_table(X, y, groups, target))
 
     def fit_dataset(self, data: Dataset) -> Self:
-        """As `fit`, keeping the dataset's mix names, studies and ages with the model."""
-        self._adopt(data)._fit()
+        """As `fit`, keeping the dataset's property, mix names, studies and stated chemistry.
+
+        Parameters
+        ----------
+        data : Dataset
+
+        Returns
+        -------
+        self
+        """
+        if not isinstance(data, Dataset):
+            raise InputError(
+                f"fit_dataset takes a Dataset, not a {type(data).__name__}. Make one with "
+                "read_mixes, or call fit(X, y)."
+            )
+        try:
+            self._adopt(data)._fit()
+        except BaseException:
+            # Otherwise an earlier fit would go on predicting, and be saved, as this table's.
+            for name in [name for name in vars(self) if name.endswith("_")]:
+                delattr(self, name)
+            raise
         return self
 
     def fit_each(self, parts: Sequence[Dataset]) -> list[Self]:
         """A fitted copy for each dataset. Subclasses that can train many at once override it."""
         return [clone(self).fit_dataset(part) for part in parts]
 
-    def predict(self, X: Any) -> np.ndarray:
-        """Strength in MPa, never negative."""
-        return np.maximum(self._predict(self._inputs(X)), 0.0)
+    def predict(self, X: Inputs) -> np.ndarray:
+        """The expected result of each mix.
 
-    def predict_interval(self, X: Any, level: float = 0.9) -> tuple[np.ndarray, np.ndarray]:
-        """The band, in MPa, that should hold a share ``level`` of new results."""
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (mixes, inputs)
+            A DataFrame's columns are matched by name, and any others are passed over.
+
+        Returns
+        -------
+        ndarray of shape (mixes,)
+            In the unit of ``data_.target``, and never negative.
+        """
+        return np.maximum(np.asarray(self._predict(self._inputs(X)), float), 0.0)
+
+    def predict_interval(
+        self, X: Inputs, level: float = BAND_LEVEL
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The two ends of the band: `predict_band` without the prediction."""
         return self.predict_band(X, level)[1:]
 
-    def predict_band(self, X: Any, level: float = 0.9) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Strength and the two ends of its band, in one pass."""
+    def predict_band(self, X: Inputs, level: float = BAND_LEVEL) -> Band:
+        """The expected result of each mix, and the band in which a new batch's should fall.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (mixes, inputs)
+        level : float, default 0.9
+            The share of new results that the band should hold, between 0 and 1.
+
+        Returns
+        -------
+        prediction, low, high : ndarray of shape (mixes,)
+            In the unit of ``data_.target``, and never negative.
+        """
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, not {level!r}.")
-        strength, low, high = np.maximum(self._band(self._inputs(X), level), 0.0)
-        return strength, low, high
+        prediction, low, high = np.maximum(self._band(self._inputs(X), level), 0.0)
+        return prediction, low, high
 
     def validate(self) -> Validation:
-        """The held-out errors, measured on first need by cross-validating the whole fit."""
+        """The held-out errors, measured on first need by cross-validating the whole fit.
+
+        Returns
+        -------
+        Validation
+            Of five folds of whole mixes, as from `cross_validate`.
+        """
         check_is_fitted(self)
         if self.validation_ is None:
             folds = max(2, min(5, self.data_.mix.nunique()))
@@ -84,13 +198,15 @@ class StrengthRegressor(RegressorMixin, BaseEstimator):
         return self.validation_
 
     def _fit(self) -> None:
-        raise NotImplementedError
+        """Learn from ``data_``."""
+        raise NotImplementedError(f"{type(self).__name__} needs a _fit method.")
 
-    def _predict(self, X: pd.DataFrame) -> np.ndarray:
-        raise NotImplementedError
+    def _predict(self, X: pd.DataFrame) -> ArrayLike:
+        """A value for each row of ``X``, which has the columns, order and types of ``data_.X``."""
+        raise NotImplementedError(f"{type(self).__name__} needs a _predict method.")
 
-    def _band(self, X: pd.DataFrame, level: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return conformal_band(self._predict(X), self.validate().errors, level)
+    def _band(self, X: pd.DataFrame, level: float) -> Band:
+        return conformal_band(self.predict(X), self.validate().errors, level)
 
     def _adopt(self, data: Dataset) -> Self:
         """Take ``data`` as the training table, before anything is learned from it."""
@@ -100,26 +216,38 @@ class StrengthRegressor(RegressorMixin, BaseEstimator):
         self.feature_names_in_ = data.X.columns.to_numpy(object)
         return self
 
-    def _inputs(self, X: Any) -> pd.DataFrame:
-        """``X`` with the training table's columns, order and types."""
+    def _inputs(self, X: Inputs) -> pd.DataFrame:
         check_is_fitted(self)
-        known = self.data_.X
-        table = _table(X)
-        if not isinstance(X, pd.DataFrame):
-            if table.shape[1] != self.n_features_in_:
-                raise InputError(
-                    f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
-                    f"{self.n_features_in_} features as input."
-                )
-            table.columns = known.columns
-        absent = [name for name in known if name not in table]
-        table = table.rename(columns={header_for(table, name): name for name in absent})
-        if missing := [name for name in absent if name not in table]:
-            raise InputError(f"The model needs these inputs too: {', '.join(missing)}.")
-        if not table.dtypes.equals(known.dtypes):
-            table = _typed(table, known.dtypes.map(is_numeric_dtype).to_dict())
-        _refuse_infinite(table)
-        return table
+        return matched_table(X, self.data_.X, type(self).__name__)
+
+    def _settings_of(self, parent: type["Regressor"]) -> dict[str, Any]:
+        """The settings that ``parent`` takes, whatever a subclass has added or fixed."""
+        return {name: getattr(self, name) for name in parent._get_param_names()}
+
+    def _works_as(self, parent: type["Regressor"]) -> bool:
+        """Whether it learns and predicts as ``parent`` does, and so can take its short cuts.
+
+        If not, they would report the parent's errors and band as its own.
+        """
+        methods = ("fit_dataset", "_fit", "predict", "_predict")
+        return all(getattr(type(self), name) is getattr(parent, name) for name in methods)
+
+    @classmethod
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn's list of settings, with those that ``**options`` hands on to a parent."""
+        names = set(super()._get_param_names())
+        for ancestor in cls.__mro__[: cls.__mro__.index(Regressor)]:
+            if "__init__" in vars(ancestor):
+                arguments = inspect.getfullargspec(vars(ancestor)["__init__"])
+                names.update(arguments.args[1:], arguments.kwonlyargs)
+                if arguments.varkw is None:
+                    break
+        return sorted(names)
+
+    def __stored__(self) -> dict[str, Any]:
+        """The settings that a model file holds in another form. A RandomState is spent."""
+        settings = self.get_params(deep=False).items()
+        return {name: None for name, value in settings if isinstance(value, np.random.RandomState)}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -128,61 +256,4 @@ class StrengthRegressor(RegressorMixin, BaseEstimator):
         return tags
 
 
-def _table(X: Any) -> pd.DataFrame:
-    if not isinstance(X, pd.DataFrame):
-        X = pd.DataFrame(check_array(X, dtype=float, ensure_all_finite="allow-nan"))
-    table = X.set_axis(X.columns.astype("str"), axis=1)
-    if table.columns.has_duplicates:
-        raise InputError(f"Two inputs are called {table.columns[table.columns.duplicated()][0]}.")
-    return table
-
-
-def _typed(table: pd.DataFrame, numeric: dict[str, bool]) -> pd.DataFrame:
-    columns = {}
-    for name, is_number in numeric.items():
-        try:
-            columns[name] = _numbers(table[name]) if is_number else table[name].astype("str")
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{name} must hold numbers: {error}.") from error
-    return pd.DataFrame(columns)
-
-
-def _numbers(column: pd.Series) -> pd.Series:
-    if column.dtype.kind in "mM":
-        raise ValueError("give dates and durations as days")
-    return pd.to_numeric(column if is_numeric_dtype(column) else column.astype(object)).astype(
-        float
-    )
-
-
-def _holds_numbers(column: pd.Series) -> bool:
-    """Numbers kept as text or objects are still numbers, and not a category each."""
-    if split_tag(str(column.name)).role == CATEGORY:
-        return False
-    if is_numeric_dtype(column) or column.dtype.kind in "mM":
-        return True
-    return pd.to_numeric(column.dropna().astype(object), errors="coerce").notna().all()
-
-
-def _refuse_infinite(table: pd.DataFrame) -> None:
-    if np.isinf(table.select_dtypes("number").to_numpy()).any():
-        raise InputError("An input is infinite.")
-
-
-def _training_table(X: Any, y: ArrayLike, groups: ArrayLike | None) -> Dataset:
-    given = _table(X).reset_index(drop=True)
-    table = _typed(given, {name: _holds_numbers(column) for name, column in given.items()})
-    strength = column_or_1d(y, dtype=float, warn=True)
-    if table.empty:
-        raise InputError("There are no results, or no inputs, to learn from.")
-    if len(strength) != len(table) or (groups is not None and np.size(groups) != len(table)):
-        raise InputError("X, y and groups must have one entry for each result.")
-    if not (np.isfinite(strength) & (strength >= 0)).all():
-        raise InputError("Every strength must be a number, 0 or more: no NaN or inf.")
-    _refuse_infinite(table)
-    columns = describe(table)
-    age = find(columns, "age")
-    mix = recipe_ids(table, columns) if groups is None else np.asarray(groups)
-    return Dataset(
-        table, pd.Series(strength), pd.Series(mix), age=table[age] if age else None, columns=columns
-    )
+StrengthRegressor = Regressor

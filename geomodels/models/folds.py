@@ -8,25 +8,26 @@ from sklearn.model_selection import GroupKFold
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
+from geomodels.models.checks import require_choice
+from geomodels.models.seeds import Seed, as_seed
 
 Split = tuple[np.ndarray, np.ndarray]
 UNITS = {"row": "results", "mix": "mixes", "study": "studies"}
 
 
-def group_splits(groups: ArrayLike, folds: int, random_state: int | None = 0) -> list[Split]:
+def group_splits(groups: ArrayLike, folds: int, random_state: Seed = 0) -> list[Split]:
     """Training and held-out positions that never part a group; one fold a group if few."""
     groups = np.asarray(groups)
     count = min(folds, len(np.unique(groups)))
-    splitter = GroupKFold(count, shuffle=True, random_state=random_state)
+    splitter = GroupKFold(count, shuffle=True, random_state=as_seed(random_state))
     return list(splitter.split(groups, groups=groups))
 
 
 def dataset_splits(
-    data: Dataset, folds: int = 5, by: str = "mix", random_state: int | None = 0
+    data: Dataset, folds: int = 5, by: str = "mix", random_state: Seed = 0
 ) -> list[Split]:
     """``folds`` splits of a dataset that hold out whole mixes, whole studies or single rows."""
-    if by not in UNITS:
-        raise InputError(f"by must be one of {', '.join(UNITS)}, not {by!r}.")
+    require_choice("by", by, UNITS)
     if not isinstance(folds, Integral) or folds < 2:
         raise InputError(f"folds must be a whole number, 2 or more, not {folds!r}.")
     groups = {"row": np.arange(len(data)), "mix": data.mix, "study": data.study}[by]

@@ -20,7 +20,7 @@ _GASVR_SETTINGS = (
 _GASVR_LEARNED = "machine_ history_ best_params_ best_rmse_ n_candidates_ stage_"
 _CNN_SETTINGS = (
     "preset epochs batch_size kernels width dense learning_rate loss scaling early_stopping "
-    "networks random_state"
+    "networks random_state n_jobs"
 )
 
 # A field that ends in "_" is learned, and set on the object. The others are passed to its class.
@@ -61,17 +61,14 @@ _DECLARED = {
         "noise batch variance ageing relevance",
     ),
     "kernel": ("models.gasvr.kernels.Kernel", "name degree coef0"),
-    "svr-scaler": ("models.gasvr.svr.Scaler", "encoder origin spread"),
+    "svr-scaler": ("models.scaler.Scaler", "encoder origin spread"),
     "svr": ("models.gasvr.svr.Machine", "scaler kernel sigma support vectors weights intercept"),
     "cnn.architecture": (
         "models.cnn.architecture.Architecture",
         "inputs kernels width dense output",
     ),
     "cnn.ensemble": ("models.cnn.ensemble.Ensemble", "architecture scaling weights epochs health"),
-    "cnn.scaling": (
-        "models.cnn.scaling.Scaling",
-        "encoder origin gain strength_origin strength_unit",
-    ),
+    "cnn.scaling": ("models.cnn.scaling.Scaling", "inputs y_origin y_spread target"),
     # Runs
     "update": ("progress.Update", "fraction message result model"),
     "gasvr-evolution": ("models.gasvr.tasks.Evolution", "history frames"),

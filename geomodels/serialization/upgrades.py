@@ -7,6 +7,8 @@ import json
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from geomodels.serialization.registry import form_named
 
 Fields = dict[str, Any]
@@ -42,6 +44,17 @@ def _strength_model(fields: Fields) -> Fields:
     return fields | {"process_": replace(process, features=features)}
 
 
+def _cnn_scaling(fields: Fields) -> Fields:
+    """It multiplied each input by a gain, which was 0 for one that never varied."""
+    with np.errstate(divide="ignore"):
+        spread = 1 / fields["gain"]
+    return {
+        "inputs": form_named("svr-scaler").cls(fields["encoder"], fields["origin"], spread),
+        "y_origin": fields["strength_origin"],
+        "y_spread": fields["strength_unit"],
+    }
+
+
 def _materials(fields: Fields) -> Fields:
     """A price for silicate was for a dry kg, unless its user said otherwise."""
     edits = fields["edits"]
@@ -50,4 +63,9 @@ def _materials(fields: Fields) -> Fields:
     return fields | {"edits": edits}
 
 
-_FROM_FORMAT_1 = {"dataset": _dataset, "strength-model": _strength_model, "materials": _materials}
+_FROM_FORMAT_1 = {
+    "dataset": _dataset,
+    "strength-model": _strength_model,
+    "cnn.scaling": _cnn_scaling,
+    "materials": _materials,
+}

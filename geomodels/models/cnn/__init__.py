@@ -2,6 +2,6 @@
 
 import os
 
-# Both are read when Keras is first imported. The compiled loop in steps.py is TensorFlow's.
+# Both are read when Keras is first imported. The compiled loop is TensorFlow's.
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")

@@ -10,7 +10,7 @@ from geomodels.models.cnn.scaling import Scaling
 
 HEALTH = {
     "sound": "",
-    "dead": "The network is dead: it gives one strength for every mix. "
+    "dead": "The network is dead: it gives one value for every mix. "
     "Lower the learning rate, or try another seed.",
     "diverged": "The network diverged: training made its error grow. Lower the learning rate.",
 }
@@ -37,11 +37,11 @@ class Ensemble:
     health: str
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
-        """Strength in MPa."""
-        return self.scaling.strength(self.output(X))
+        """In the unit of the results."""
+        return self.scaling.from_output(self.output(X))
 
     def output(self, X: pd.DataFrame) -> np.ndarray:
-        """Strength on the scale that the networks were trained on."""
-        x = self.scaling.inputs(X)
+        """The prediction on the scale that the networks were trained on."""
+        x = self.scaling.inputs.transform(X)
         outputs = [self.architecture.forward(weights, x) for weights in self.weights]
         return np.mean(outputs, axis=0)

@@ -24,7 +24,7 @@ class Training:
     Parameters
     ----------
     x, y : ndarray
-        Scaled inputs and strengths, float32.
+        Scaled inputs and results, float32.
     watched : ndarray
         Marks the rows that are not learned from, and decide when to stop. May mark none.
     """

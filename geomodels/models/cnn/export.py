@@ -1,5 +1,6 @@
 """A trained CNN as a Keras model that needs nothing of geomodels."""
 
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -16,22 +17,25 @@ PRECISION = "float64"  # for scaling, which subtracts large and nearly equal num
 
 
 def raw_model(ensemble: Ensemble) -> keras.Model:
-    """From raw inputs to MPa, built only of Keras' own layers so that it loads in safe mode.
+    """From raw inputs to predictions, built only of Keras' own layers so that it loads safely.
 
     The input is the table's numeric columns, in order. A table with categories has two inputs:
     "numbers", and "categories" for the text columns, in order, as a ``tf.constant``.
     """
     scaling = ensemble.scaling
     inputs, encoded = _encoded(scaling.encoder)
-    scaled = _affine(encoded, scaling.gain, -scaling.origin * scaling.gain)
+    gain = 1 / scaling.inputs.spread
+    scaled = _affine(encoded, gain, -scaling.inputs.origin * gain)
     outputs = []
     for weights in ensemble.weights:
         network = build(ensemble.architecture)
         network.set_weights(weights)
         outputs.append(network(ops.cast(scaled, "float32")))
     mean = layers.Average(dtype=PRECISION)(outputs)
-    strength = _affine(mean, scaling.strength_unit, scaling.strength_origin)
-    return keras.Model(inputs, layers.ReLU(dtype=PRECISION, name="strength_mpa")(strength))
+    prediction = _affine(mean, scaling.y_spread, scaling.y_origin)
+    words = re.findall("[a-z0-9]+", f"{scaling.target.key} {scaling.target.unit}".lower())
+    name = "_".join(words) or "prediction"  # "strength_mpa": the file has no other word of its unit
+    return keras.Model(inputs, layers.ReLU(dtype=PRECISION, name=name)(prediction))
 
 
 def file_bytes(ensemble: Ensemble) -> bytes:

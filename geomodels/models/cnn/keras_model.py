@@ -20,7 +20,7 @@ class WindowedConv1D(keras.layers.Conv1D):
 
 
 def build(architecture: Architecture, convolution: type = keras.layers.Conv1D) -> keras.Sequential:
-    """A model from scaled inputs to scaled strength, with Keras' own layers by default."""
+    """A model from scaled inputs to scaled results, with Keras' own layers by default."""
     stack = [keras.Input((architecture.inputs,)), keras.layers.Reshape((architecture.inputs, 1))]
     for layer in architecture.layers:
         if layer.is_convolution:
@@ -46,7 +46,7 @@ def row_losses(loss: str, targets: Any, outputs: Any) -> Any:
 
 
 def mean_loss(loss: str, targets: np.ndarray, outputs: np.ndarray) -> float:
-    """The loss on any rows. Cross-entropy counts a strength beyond its range as at its end."""
+    """The loss on any rows. Cross-entropy counts a result beyond its range as at its end."""
     if loss == "binary_crossentropy":
         targets = np.clip(targets, 0, 1)
     return float(np.mean(row_losses(loss, targets[:, None], outputs[:, None])))

@@ -12,6 +12,7 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from geomodels.datasets.dataset import Dataset
+from geomodels.models.checks import thread_count
 from geomodels.models.cnn.ensemble import HEALTH, Ensemble
 from geomodels.models.cnn.epochs import Training
 from geomodels.models.cnn.scaling import Scaling
@@ -31,8 +32,8 @@ class Fit:
     @classmethod
     def start(cls, data: Dataset, settings: CNNSettings, seed: int) -> "Fit":
         scaling = Scaling.fit(data, settings)
-        x = scaling.inputs(data.X).astype(np.float32)
-        y = scaling.targets(data.y.to_numpy(float)).astype(np.float32)
+        x = scaling.inputs.transform(data.X).astype(np.float32)
+        y = scaling.to_output(data.y.to_numpy(float)).astype(np.float32)
         shape, count = settings.architecture(x.shape[1]), settings.network_count(len(y))
         watched = np.zeros((count, len(y)), bool)
         if settings.early_stopping and data.mix.nunique() >= INNER_FOLDS:
@@ -54,8 +55,8 @@ class Fit:
         )
 
 
-def advance(fits: Sequence[Fit], epoch: int) -> None:
-    """Train every network up to ``epoch``, one on each core.
+def advance(fits: Sequence[Fit], epoch: int, n_jobs: int | None = None) -> None:
+    """Train every network up to ``epoch``, by default one on each core.
 
     A network's weights and moments fit in a core's cache, where all folds' together do not, so
     each takes many steps in turn. Compiled steps release the GIL.
@@ -66,7 +67,8 @@ def advance(fits: Sequence[Fit], epoch: int) -> None:
         while not abandoned.is_set() and training.take_turn(epoch):
             pass
 
-    with ThreadPoolExecutor(cpu_count() + 1) as pool:
+    threads = cpu_count() + 1 if n_jobs is None else thread_count(n_jobs)
+    with ThreadPoolExecutor(threads) as pool:
         try:
             list(pool.map(train, [training for fit in fits for training in fit.trainings]))
         finally:

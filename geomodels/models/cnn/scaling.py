@@ -3,50 +3,41 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
+from geomodels.columns.properties import STRENGTH, Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.cnn.settings import CNNSettings
 from geomodels.models.encoding import Encoder
+from geomodels.models.scaler import Scaler, origin_and_spread
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """Learned from the training rows alone.
+    """That of the inputs and that of the results, learned from the training rows alone."""
 
-    An input that never varied has a gain of 0: the network can have learned nothing about it.
-    """
-
-    encoder: Encoder
-    origin: np.ndarray
-    gain: np.ndarray
-    strength_origin: float
-    strength_unit: float
+    inputs: Scaler
+    y_origin: float
+    y_spread: float
+    target: Property = STRENGTH
 
     @classmethod
     def fit(cls, data: Dataset, settings: CNNSettings) -> "Scaling":
-        encoder = Encoder.fit(data.X, data.columns)
-        x, y = encoder.transform(data.X), data.y.to_numpy(float)
-        if not x.size:
+        inputs = Scaler.fit(data.X, data.columns, to_range=settings.scaling == "range")
+        if not inputs.origin.size:
             raise InputError("Every input is blank, so there is nothing to learn from.")
-        origin, unit = _origin_and_unit(x, to_range=settings.scaling == "range")
-        varies = np.ptp(x, axis=0) > 1e-9 * np.abs(x).max(axis=0)
-        gain = np.divide(1, unit, out=np.zeros_like(unit), where=varies)
-        strength = _origin_and_unit(y, to_range=settings.output == "sigmoid")
-        return cls(encoder, origin, gain, *map(float, strength))
+        y = data.y.to_numpy(float)
+        origin, spread = origin_and_spread(y, to_range=settings.output == "sigmoid")
+        return cls(inputs, float(origin), float(spread), data.target)
 
-    def inputs(self, X: pd.DataFrame) -> np.ndarray:
-        return (self.encoder.transform(X) - self.origin) * self.gain
+    @property
+    def encoder(self) -> Encoder:
+        return self.inputs.encoder
 
-    def targets(self, strength: np.ndarray) -> np.ndarray:
-        return (strength - self.strength_origin) / (self.strength_unit or 1.0)
+    def to_output(self, y: np.ndarray) -> np.ndarray:
+        """Results, as what a network should give for them."""
+        return (y - self.y_origin) / (self.y_spread or 1.0)
 
-    def strength(self, output: np.ndarray) -> np.ndarray:
-        return self.strength_origin + self.strength_unit * output
-
-
-def _origin_and_unit(values: np.ndarray, *, to_range: bool) -> tuple[np.ndarray, np.ndarray]:
-    if to_range:
-        return values.min(axis=0), np.ptp(values, axis=0)
-    return values.mean(axis=0), values.std(axis=0)
+    def from_output(self, output: np.ndarray) -> np.ndarray:
+        """What a network gives, in the unit of the results."""
+        return self.y_origin + self.y_spread * output

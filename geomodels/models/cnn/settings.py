@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from geomodels.errors import InputError
+from geomodels.models.checks import require_between, require_choice, thread_count
 from geomodels.models.cnn.architecture import Architecture
 
 LOSSES = {
@@ -43,22 +44,24 @@ class CNNSettings:
     scaling: str = "standard"
     early_stopping: bool = True
     networks: int | None = None
+    n_jobs: int | None = None
 
     def __post_init__(self) -> None:
         for name in ("epochs", "batch_size", "kernels", "width", "networks"):
             if (value := getattr(self, name)) is not None:
-                _require_count(name, value)
+                require_between(name, value, 1, LIMITS[name])
         if not isinstance(self.dense, tuple | list) or len(self.dense) > MAX_DENSE_LAYERS:
             raise InputError(
                 f"dense must list the sizes of up to {MAX_DENSE_LAYERS} layers, not {self.dense!r}."
             )
         for units in self.dense:
-            _require_count("dense", units)
+            require_between("Each dense layer's size", units, 1, LIMITS["dense"])
         if not isinstance(self.learning_rate, Real) or not 0 < self.learning_rate < np.inf:
             raise InputError(f"learning_rate must be above 0, not {self.learning_rate!r}.")
-        _require_choice("loss", self.loss, tuple(LOSSES))
-        _require_choice("scaling", self.scaling, SCALINGS)
-        _require_choice("early_stopping", self.early_stopping, (True, False))
+        require_choice("loss", self.loss, LOSSES)
+        require_choice("scaling", self.scaling, SCALINGS)
+        require_choice("early_stopping", self.early_stopping, (True, False))
+        thread_count(self.n_jobs)
 
     @property
     def output(self) -> str:
@@ -95,16 +98,6 @@ _PAPER = {
 
 def resolve(preset: str, given: Mapping[str, Any]) -> CNNSettings:
     """A preset, overridden by those of ``given`` that are not None."""
-    _require_choice("preset", preset, PRESETS)
+    require_choice("preset", preset, PRESETS)
     chosen = {name: value for name, value in given.items() if value is not None}
     return replace(CNNSettings(), **(_PAPER | chosen if preset == "paper" else chosen))
-
-
-def _require_count(name: str, value: Any) -> None:
-    if not isinstance(value, int | np.integer) or not 0 < value <= LIMITS[name]:
-        raise InputError(f"{name} takes whole numbers from 1 to {LIMITS[name]:,}, not {value!r}.")
-
-
-def _require_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
-    if value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}.")

@@ -10,6 +10,7 @@ import numpy as np
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.cnn.ensemble import Ensemble
 from geomodels.models.cnn.estimator import CNN
+from geomodels.models.cnn.settings import CNNSettings
 from geomodels.models.folds import dataset_splits
 from geomodels.models.validation import Validation
 from geomodels.progress import Update, duration
@@ -63,7 +64,7 @@ def train(model: CNN, data: Dataset, folds: int = 5, by: str = "mix") -> Iterato
         final = model.start(data)
         fits = [model.start(data.take(rows)) for rows, _ in shown + extra]
         points: list[Point] = []
-        for epoch, fraction, message in _rounds([final, *fits], settings.epochs):
+        for epoch, fraction, message in _rounds([final, *fits], settings):
             readings = [
                 _FoldState.of(fit, data.take(rows), settings.loss)
                 for fit, (_, rows) in zip(fits, shown + extra, strict=True)
@@ -104,24 +105,25 @@ class _FoldState(NamedTuple):
         ensemble = fit.ensemble()
         output = ensemble.output(held_out.X)
         return cls(
-            np.maximum(fit.scaling.strength(output), 0),
+            np.maximum(fit.scaling.from_output(output), 0),
             float(np.mean([training.loss for training in fit.trainings])),
-            mean_loss(loss, fit.scaling.targets(held_out.y.to_numpy(float)), output),
+            mean_loss(loss, fit.scaling.to_output(held_out.y.to_numpy(float)), output),
             ensemble.health,
         )
 
 
-def _rounds(fits: Sequence["Fit"], epochs: int) -> Iterator[tuple[int, float, str]]:
+def _rounds(fits: Sequence["Fit"], settings: CNNSettings) -> Iterator[tuple[int, float, str]]:
     """Advance in rounds short enough to watch; give the epoch, the share done and a message."""
     from geomodels.models.cnn.parallel_fits import advance
 
+    epochs = settings.epochs
     trainings = [training for fit in fits for training in fit.trainings]
     may_stop = any(training.stops_early for training in trainings)
     epoch, length, reporting = 0, 1, 0.0
     paces: list[float] = []
     while active := sum(not t.stopped and t.epoch < epochs for t in trainings):
         start = time.perf_counter()
-        advance(fits, min(epochs, epoch + length))
+        advance(fits, min(epochs, epoch + length), settings.n_jobs)
         trained = time.perf_counter()
         paces.append((trained - start) / (length * active))
         pace = float(np.median(paces[-5:]))  # the median passes over pauses to compile

@@ -1,104 +1,148 @@
 """GA-SVR as a scikit-learn estimator."""
 
 from collections.abc import Sequence
+from copy import copy
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from geomodels.datasets.dataset import Dataset
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
+from geomodels.models.gasvr.magnitude import magnitude
 from geomodels.models.gasvr.settings import Bounds, GASVRSettings, resolve
-from geomodels.models.gasvr.splits import names_rows, stage_metrics
+from geomodels.models.gasvr.splits import Folds, names_rows, stage_metrics
+from geomodels.models.gasvr.svr import Machine
 from geomodels.models.gasvr.tuning import Search
+from geomodels.models.seeds import Seed
 
 
-class GASVR(StrengthRegressor):
+class GASVR(Regressor):
     """Support vector regression whose C, ε and σ are chosen by a genetic algorithm.
 
-    A setting left as None comes from the preset. Two values below are the default's and the
-    paper's.
+    A setting left as None comes from the preset. Where the presets differ, both values are given:
+    the default's, and then the paper's.
 
     Parameters
     ----------
-    population : int
+    population : int, default 50
         Chromosomes in a generation.
-    generations : int
+    generations : int, default 200
         The most generations, the first, random one included.
-    patience : int
+    patience : int, default 60
         Stop after this many generations without a better fitness.
-    cv : int, scikit-learn splitter or iterable of splits
+    cv : int, scikit-learn splitter or iterable of splits, optional
         Fitness is the mean RMSE of these folds; a number holds out whole mixes. 5; none.
-    random_state : int or None
-        The same seed gives the same history.
-    preset : {"default", "paper"}
-        "paper" follows Al-Sodani et al. (2021).
-    split : (float, float, float)
+    random_state : int, RandomState or None, default 0
+        A whole number gives the same history at every fit.
+    preset : {"default", "paper"}, default "default"
+        "paper" follows [1]_.
+    split : (float, float, float), optional
         In place of ``cv``: the shares of mixes that train the model, give its fitness, and stay
         untouched. None; (0.6, 0.2, 0.2), which is 16/5/5 for 26 mixes.
-    kernel : {"gaussian", "exponential", "polynomial", "sigmoid"}
+    kernel : {"gaussian", "exponential", "polynomial", "sigmoid"}, optional
         "gaussian"; "exponential", which the paper calls Gaussian.
-    degree, coef0 : int, float
-        The polynomial kernel's power (3), and its and the sigmoid's constant (1).
-    ridge : float
+    degree : int, optional
+        The polynomial kernel's power. 3.
+    coef0 : float, optional
+        The constant of the polynomial and sigmoid kernels. 1.
+    ridge : float, optional
         Added to the kernel's diagonal: the paper's lambda. 0; 0.1.
-    scaling : {"standard", "minmax"}
+    scaling : {"standard", "minmax"}, optional
         Of the inputs, inside each fold. "standard"; "minmax".
-    c_bounds, epsilon_bounds, sigma_bounds : (float, float)
-        Each gene's range, with C and ε in MPa. Equal ends fix a gene.
-    log_genes : bool
+    c_bounds, epsilon_bounds : (float, float), optional
+        The ranges of C and ε, in the unit of the results. Equal ends fix a gene. For strength,
+        0.1–3,000 and 0.01–10 MPa; 1–1,000 and 0.002–1 MPa. For another property these move by the
+        power of ten that suits the spread of its results.
+    sigma_bounds : (float, float), optional
+        The range of σ, in scaled inputs. 0.1–30; 0.001–2.
+    log_genes : bool, optional
         Search each range on a logarithmic scale. True; False.
-    resolution : float
+    resolution : float, optional
         Genes are rounded to this share of their range; 0 rounds nothing. 0.01; 0.
-    tournament, selection_rate : int, float
-        Entrants in a tournament (3; 2), and the chance that the fittest wins (0.9; 0.8).
-    crossover, crossover_rate : {"blend", "swap"}, float
-        How two parents mate, and the chance that they do. "blend", 0.9; "swap", 0.65.
-    mutation, mutation_rate : {"creep", "reset"}, float
-        How a child's gene changes, and the chance that one does. "creep", 0.3; "reset", 0.009.
-    brood : int
+    tournament : int, optional
+        Entrants in a tournament. 3; 2.
+    selection_rate : float, optional
+        The chance that the fittest entrant wins. 0.9; 0.8.
+    crossover : {"blend", "swap"}, optional
+        How two parents mate. "blend"; "swap".
+    crossover_rate : float, optional
+        The chance that they do. 0.9; 0.65.
+    mutation : {"creep", "reset"}, optional
+        How a child's gene changes. "creep"; "reset".
+    mutation_rate : float, optional
+        The chance that one does. 0.3; 0.009.
+    brood : int, optional
         Children bred for each place in the population. 2; 1.
-    elitism : bool
+    elitism : bool, optional
         Parents keep their places until fitter children take them. True; False.
-    max_rows : int
+    max_rows : int, optional
         On a larger table, fitness is measured on this many random rows. 1,500.
-    n_jobs : int
-        Threads, or -1 for one a core. They never change the result.
+    n_jobs : int, optional
+        Threads. None and -1 are one a core, -2 one fewer, and so on. They never change the result.
 
     Attributes
     ----------
+    machine_ : Machine
+        The fitted support vector regression.
     history_ : DataFrame
-        A row a generation: ``generation``, ``best`` and ``mean`` fitness in MPa, and the best
-        ``C``, ``epsilon`` and ``sigma`` so far.
+        A row a generation: ``generation``, ``best`` and ``mean`` fitness, and the best ``C``,
+        ``epsilon`` and ``sigma`` so far.
     best_params_ : dict
         The chosen ``C``, ``epsilon`` and ``sigma``.
     best_rmse_ : float
-        Their fitness, in MPa. The search chose them for it, so it flatters the model:
-        `validate` gives the error on mixes that the search never saw.
+        Their fitness, in the unit of the results. The search chose them for it, so it flatters
+        the model: `validate` gives the error on mixes that the search never saw.
     n_candidates_ : int
         Distinct chromosomes scored.
     stage_ : ndarray or None
         With ``split``, each row's stage: 0 training, 1 testing, 2 validation.
+
+    See Also
+    --------
+    Regressor : The methods and attributes that every estimator has.
+
+    References
+    ----------
+    .. [1] Al-Sodani et al., Materials 14(11), 3049 (2021).
+
+    Examples
+    --------
+    >>> import geomodels as gm
+    >>> data = gm.example("mortar").at_age(28)
+    >>> model = gm.GASVR(population=10, generations=5).fit_dataset(data)
+    >>> list(model.best_params_), len(model.history_)
+    (['C', 'epsilon', 'sigma'], 5)
+    >>> held_out = model.validate()  # the error to quote
+    >>> held_out.metrics["rmse"] > model.best_rmse_
+    True
     """
 
     LABEL = "GA-SVR"
+    machine_: Machine
+    history_: pd.DataFrame
+    best_params_: dict[str, float]
+    best_rmse_: float
+    n_candidates_: int
+    stage_: np.ndarray | None
 
     def __init__(
         self,
         population: int = 50,
         generations: int = 200,
         patience: int = 60,
-        cv: Any = None,
-        random_state: int | None = 0,
+        cv: Folds | None = None,
+        random_state: Seed = 0,
         *,
-        preset: str = "default",
+        preset: Literal["default", "paper"] = "default",
         split: tuple[float, float, float] | None = None,
-        kernel: str | None = None,
+        kernel: Literal["gaussian", "exponential", "polynomial", "sigmoid"] | None = None,
         degree: int | None = None,
         coef0: float | None = None,
         ridge: float | None = None,
-        scaling: str | None = None,
+        scaling: Literal["standard", "minmax"] | None = None,
         c_bounds: Bounds | None = None,
         epsilon_bounds: Bounds | None = None,
         sigma_bounds: Bounds | None = None,
@@ -106,9 +150,9 @@ class GASVR(StrengthRegressor):
         resolution: float | None = None,
         tournament: int | None = None,
         selection_rate: float | None = None,
-        crossover: str | None = None,
+        crossover: Literal["blend", "swap"] | None = None,
         crossover_rate: float | None = None,
-        mutation: str | None = None,
+        mutation: Literal["creep", "reset"] | None = None,
         mutation_rate: float | None = None,
         brood: int | None = None,
         elitism: bool | None = None,
@@ -143,14 +187,20 @@ class GASVR(StrengthRegressor):
         self.max_rows = max_rows
         self.n_jobs = n_jobs
 
-    def settings(self) -> GASVRSettings:
-        """Every setting with the value that it takes, checked."""
-        return resolve(**self.get_params(deep=False))
+    def settings(self, data: Dataset | None = None) -> GASVRSettings:
+        """Every setting, checked, with the value that it takes on ``data``, or on strengths."""
+        size = 1.0 if data is None else magnitude(data)
+        return resolve(magnitude=size, **self._settings_of(GASVR))
 
     def for_parts(self) -> Self:
         """An unfitted copy for part of the table, where listed splits would name other rows."""
-        params = self.get_params(deep=False)
-        return type(self)(**params | ({"cv": GASVRSettings.cv} if names_rows(self.cv) else {}))
+        if not names_rows(self.cv):
+            return clone(self)
+        spare = copy(self)
+        spare.cv = GASVRSettings.cv  # before cloning too, since a generator cannot be cloned
+        spare = clone(spare)
+        spare.cv = GASVRSettings.cv
+        return spare
 
     def fit_each(self, parts: Sequence[Dataset]) -> list[Self]:
         return [self.for_parts().fit_dataset(part) for part in parts]
@@ -174,11 +224,11 @@ class GASVR(StrengthRegressor):
 
     def __stored__(self) -> dict[str, Any]:
         """A splitter is code and listed splits are spent, so a model file holds neither."""
-        is_plain = self.cv is None or isinstance(self.cv, Integral)
-        return {"cv": self.cv if is_plain else GASVRSettings.cv}
+        is_plain = isinstance(self.get_params(deep=False).get("cv"), Integral | None)
+        return super().__stored__() | ({} if is_plain else {"cv": GASVRSettings.cv})
 
     def _fit(self) -> None:
-        self.fit_search(Search(self.data_, self.settings()).run())
+        self.fit_search(Search(self.data_, self.settings(self.data_)).run())
 
     def _predict(self, X: pd.DataFrame) -> np.ndarray:
         return self.machine_.predict(X)

@@ -4,18 +4,21 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import cpu_count
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
+from geomodels.models.checks import thread_count
 from geomodels.models.folds import Split
+from geomodels.models.gasvr.magnitude import magnitude
 from geomodels.models.gasvr.settings import GASVRSettings
 from geomodels.models.gasvr.solver import compiled, solve
 from geomodels.models.gasvr.svr import Genes, Trainer
 
 MAX_CELLS = 75_000_000  # distances kept, at four bytes each
-TOLERANCE = 0.004  # of the strengths' standard deviation: too little to reorder candidates
+TOLERANCE = 0.004  # of the results' standard deviation: too little to reorder candidates
+# These two hold at a `magnitude` of 1.
 DECIMALS = 3  # finer gains are the solver's noise, and would keep a stalled search going
+LEAST_TOLERANCE = 1e-4
 STEPS_PER_ROW = 300
 WARM_STARTS = 200  # recent solutions kept to start from
 REACH = 1.5  # beyond this distance in `_place`, a solution is a worse start than none
@@ -36,7 +39,7 @@ class Fold:
         self.geometry = trainer.geometry(points)
         self.kernel, self.ridge = trainer.kernel, float(settings.ridge)
         self.y, self.measured = trainer.y, y[test]
-        self.tolerance = max(TOLERANCE * float(self.y.std()), 1e-4)
+        self.tolerance = max(TOLERANCE * float(self.y.std()), LEAST_TOLERANCE * magnitude(data))
 
     def rmse(self, genes: Genes, beta: np.ndarray) -> float:
         """Solve from ``beta``, in place, and score the held-out rows."""
@@ -51,7 +54,7 @@ class Fold:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Solution:
     """A candidate that ran every fold."""
 
     genes: Genes
@@ -78,15 +81,15 @@ class Fitness:
             )
         self.folds = [Fold(data, split, settings) for split in splits]
         large = len(self.folds[0].y) >= ROWS_WORTH_THREADS
-        wanted = cpu_count() if settings.n_jobs == -1 else settings.n_jobs
-        self.threads = wanted if large else 1
+        self.threads = thread_count(settings.n_jobs) if large else 1
         self.errors: dict[Genes, np.ndarray] = {}
-        self._recent: list[Trial] = []
-        self._spread = max(float(self.folds[0].y.std()), 1e-4)
+        self._recent: list[Solution] = []
+        self._spread = max(float(self.folds[0].y.std()), LEAST_TOLERANCE * magnitude(data))
+        self._decimals = DECIMALS - round(np.log10(magnitude(data)))
         compiled()  # before any thread starts, or each would compile its own
 
     def __call__(self, candidates: np.ndarray, rivals: np.ndarray | None = None) -> np.ndarray:
-        """The fitness of each row of genes, in MPa.
+        """The fitness of each row of genes, in the unit of the results.
 
         A candidate that falls well behind all the ``rivals``, which were scored before, is
         dropped without running its other folds, and its fitness is infinite.
@@ -96,15 +99,15 @@ class Fitness:
         jobs = (new, self._nearest(new), [self._bar(rivals)] * len(new))
         if self.threads > 1:
             with ThreadPoolExecutor(self.threads) as pool:
-                trials = list(pool.map(self._run, *jobs))
+                solutions = list(pool.map(self._run, *jobs))
         else:
-            trials = list(map(self._run, *jobs))
-        for genes, trial in zip(new, trials, strict=True):
-            self.errors[genes] = trial.errors if trial else np.full(len(self.folds), np.inf)
-        self._recent = [*self._recent, *filter(None, trials)][-WARM_STARTS:]
-        return np.mean([self.errors[genes] for genes in batch], axis=1).round(DECIMALS)
+            solutions = list(map(self._run, *jobs))
+        for genes, solution in zip(new, solutions, strict=True):
+            self.errors[genes] = solution.errors if solution else np.full(len(self.folds), np.inf)
+        self._recent = [*self._recent, *filter(None, solutions)][-WARM_STARTS:]
+        return np.mean([self.errors[genes] for genes in batch], axis=1).round(self._decimals)
 
-    def _run(self, genes: Genes, start: Trial | None, bar: np.ndarray) -> Trial | None:
+    def _run(self, genes: Genes, start: Solution | None, bar: np.ndarray) -> Solution | None:
         errors, betas = [], []
         for k, fold in enumerate(self.folds):
             # Scaling keeps a solution feasible, and those rows at the bound that were there.
@@ -113,7 +116,7 @@ class Fitness:
             errors.append(fold.rmse(genes, scaled))
             if not sum(errors) < bar[k]:
                 return None
-        return Trial(genes, np.array(errors), betas)
+        return Solution(genes, np.array(errors), betas)
 
     def _bar(self, rivals: np.ndarray | None) -> np.ndarray:
         """After each fold, the summed error at which a candidate is dropped.
@@ -126,11 +129,11 @@ class Fitness:
         rows = np.cumsum([len(fold.measured) for fold in self.folds])
         return sums.max(axis=0) * (1 + MARGIN * (1 - rows / rows[-1]) / np.sqrt(rows))
 
-    def _nearest(self, batch: list[Genes]) -> list[Trial | None]:
-        """For each candidate, the recent trial whose solution should be closest to its own."""
+    def _nearest(self, batch: list[Genes]) -> list[Solution | None]:
+        """For each candidate, the recent solution that should be closest to its own."""
         if not (self._recent and batch):
             return [None] * len(batch)
-        known = self._place([trial.genes for trial in self._recent])
+        known = self._place([solution.genes for solution in self._recent])
         distances = np.abs(self._place(batch)[:, None] - known).sum(axis=2)
         return [self._recent[row.argmin()] if row.min() < REACH else None for row in distances]
 

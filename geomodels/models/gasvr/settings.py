@@ -3,15 +3,17 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from geomodels.errors import InputError
+from geomodels.models.checks import require_between, require_choice, thread_count
 from geomodels.models.gasvr.kernels import KERNELS, Kernel
 from geomodels.models.gasvr.solver import MAX_ROWS
 from geomodels.models.gasvr.svr import SCALINGS
+from geomodels.models.seeds import MAX_SEED, as_seed
 
 Bounds = tuple[float, float]
 
@@ -45,7 +47,7 @@ class GASVRSettings:
     elitism: bool = True
     max_rows: int = 1500
     n_jobs: int = -1
-    random_state: int | None = 0
+    random_state: int = 0
 
     @property
     def bounds(self) -> np.ndarray:
@@ -104,16 +106,20 @@ LIMITS: dict[str, Bounds] = {
     "mutation_rate": (0.0, 1.0),
     "brood": (1, 10),
     "max_rows": (20, MAX_ROWS),
-    "n_jobs": (-1, 256),
-    "random_state": (0, 2**32 - 1),
+    "random_state": (0, MAX_SEED),
 }
 GENE_LIMITS = (1e-6, 1e6)
 
 
-def resolve(preset: str | None = None, **given: Any) -> GASVRSettings:
-    """The preset's settings, overridden by each one that is not None, and checked."""
+def resolve(preset: str | None = None, *, magnitude: float = 1.0, **given: Any) -> GASVRSettings:
+    """The preset's settings, overridden by each one that is not None, and checked.
+
+    The preset's ranges of C and ε are multiplied by ``magnitude``; those that are given are not.
+    """
     preset = "default" if preset is None else preset
-    _check_choice("preset", preset, PRESETS)
+    require_choice("preset", preset, PRESETS)
+    if "random_state" in given:
+        given["random_state"] = as_seed(given["random_state"])
     named = {name: value for name, value in given.items() if value is not None}
     if "cv" in named and "split" in named:
         raise InputError("Give cv or split, not both: each says how fitness is measured.")
@@ -121,19 +127,19 @@ def resolve(preset: str | None = None, **given: Any) -> GASVRSettings:
         _check(name, value)
     if "cv" in named or "split" in named:
         named = {"cv": None, "split": None} | named
-    if "random_state" in given:
-        named["random_state"] = given["random_state"]
+    for name in ("c_bounds", "epsilon_bounds"):
+        least, most = getattr(PRESETS[preset], name)
+        named.setdefault(name, (least * magnitude, most * magnitude))
     return replace(PRESETS[preset], **named)
 
 
 def _check(name: str, value: Any) -> None:
     if name in CHOICES:
-        _check_choice(name, value, CHOICES[name])
+        require_choice(name, value, CHOICES[name])
     elif name in LIMITS:
-        low, high = LIMITS[name]
-        kind, word = (Integral, "whole number") if isinstance(low, int) else (Real, "number")
-        if not isinstance(value, kind) or not low <= float(value) <= high:
-            raise InputError(f"{name} must be a {word} from {low:,} to {high:,}, not {value!r}.")
+        require_between(name, value, *LIMITS[name])
+    elif name == "n_jobs":
+        thread_count(value)
     elif name.endswith("_bounds"):
         least, most = GENE_LIMITS
         if not (_are_numbers(value, 2) and least <= value[0] <= value[1] <= most):
@@ -145,11 +151,6 @@ def _check(name: str, value: Any) -> None:
         raise InputError(
             f"split must be three positive shares (training, testing, validation), not {value!r}."
         )
-
-
-def _check_choice(name: str, value: Any, choices: Mapping[Any, Any]) -> None:
-    if not isinstance(value, str | bool | np.bool_) or value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}.")
 
 
 def _are_numbers(value: Any, count: int) -> bool:

@@ -33,7 +33,7 @@ def solve(
     """Move ``beta`` to the optimum, in place, and return the intercept.
 
     ``kernel`` and ``y`` are float32, and ``ridge`` is added to the kernel's diagonal.
-    ``tolerance`` is the widest gap left between two rows' demands on the intercept, in MPa.
+    ``tolerance`` is the widest gap left between two rows' demands on the intercept.
     """
     if not kernel.shape == (len(y), len(beta)) == kernel.shape[::-1] or not 0 < len(y) <= MAX_ROWS:
         raise ValueError(f"The solver takes a square kernel of 1 to {MAX_ROWS} rows.")

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from numbers import Integral
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,15 @@ from geomodels.models.metrics import score
 
 STAGES = ("Training", "Testing", "Validation")
 MAX_FOLDS = 1000
+
+
+class Splitter(Protocol):
+    """As scikit-learn's ``KFold`` and ``GroupKFold``."""
+
+    def split(self, X: Any, y: Any, groups: Any, /) -> Iterable[tuple[ArrayLike, ArrayLike]]: ...
+
+
+Folds = int | Splitter | Iterable[tuple[ArrayLike, ArrayLike]]
 
 
 def draw_stages(mix: ArrayLike, shares: Iterable[float], rng: np.random.Generator) -> np.ndarray:
@@ -45,12 +54,12 @@ def names_rows(cv: Any) -> bool:
     return isinstance(cv, Iterable) and not hasattr(cv, "split")
 
 
-def cv_splits(cv: Any, data: Dataset, random_state: int | None) -> list[Split]:
+def cv_splits(cv: Any, data: Dataset, seed: int) -> list[Split]:
     """The splits that ``cv`` stands for: folds of whole mixes, a splitter's, or those it lists."""
     if isinstance(cv, Integral) and 2 <= int(cv) <= MAX_FOLDS:
         if data.mix.nunique() < 2:
             raise InputError("GA-SVR needs at least 2 mixes: it cannot be tuned on one sample.")
-        return group_splits(data.mix, int(cv), random_state)
+        return group_splits(data.mix, int(cv), seed)
     wanted = f"cv must be 2 to {MAX_FOLDS} folds, or scikit-learn splits of this table"
     if isinstance(cv, str) or not (names_rows(cv) or hasattr(cv, "split")):
         raise InputError(f"{wanted}, not {cv!r}.")

@@ -7,48 +7,24 @@ import numpy as np
 import pandas as pd
 
 from geomodels.columns.schema import Columns
-from geomodels.models.encoding import Encoder
 from geomodels.models.gasvr.kernels import Kernel
 from geomodels.models.gasvr.solver import solve
+from geomodels.models.scaler import Scaler
 
 SCALINGS = {"standard": "Mean 0, standard deviation 1", "minmax": "From 0 to 1"}
 BLOCK_ROWS = 2000
 BLOCK_CELLS = 1_000_000
-TOLERANCE_MPA = 1e-3
-BLOCK_TOLERANCE_MPA = 0.05  # far below the scatter between blocks, and several times quicker
+TOLERANCE = 1e-3  # at a `magnitude` of 1
+BLOCK_TOLERANCE = 0.05  # far below the scatter between blocks, and several times quicker
 STEPS_PER_ROW = 2000
 
 
 class Genes(NamedTuple):
-    """What the genetic algorithm chooses. C and ε are in MPa; σ is in scaled inputs."""
+    """What the genetic algorithm chooses. C and ε are in the unit of y; σ in scaled inputs."""
 
     C: float
     epsilon: float
     sigma: float
-
-
-@dataclass(frozen=True, eq=False)
-class Scaler:
-    """Inputs as numbers on one scale, learned from training rows only."""
-
-    encoder: Encoder
-    origin: np.ndarray
-    spread: np.ndarray
-
-    @classmethod
-    def fit(cls, X: pd.DataFrame, columns: Columns, scaling: str) -> "Scaler":
-        encoder = Encoder.fit(X, columns)
-        matrix = encoder.transform(X)
-        extent = np.ptp(matrix, axis=0)
-        if scaling == "minmax":
-            origin, spread = matrix.min(axis=0), extent
-        else:
-            origin, spread = matrix.mean(axis=0), matrix.std(axis=0)
-        # An input that never varied says nothing about strength, so it is given no weight.
-        return cls(encoder, origin, np.where(extent > 0, spread, np.inf))
-
-    def transform(self, X: pd.DataFrame) -> np.ndarray:
-        return (self.encoder.transform(X) - self.origin) / self.spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +68,10 @@ class Trainer:
         kernel: Kernel,
         scaling: str,
         ridge: float = 0.0,
+        magnitude: float = 1.0,
     ) -> None:
-        self.scaler = Scaler.fit(X, columns, scaling)
+        self.scaler = Scaler.fit(X, columns, to_range=scaling == "minmax")
+        self.magnitude = magnitude
         self.points = self.scaler.transform(X)
         self.y, self.kernel, self.ridge = np.asarray(y, np.float32), kernel, ridge
 
@@ -106,7 +84,7 @@ class Trainer:
         order = np.random.default_rng(0).permutation(len(self.y))
         blocks = np.array_split(order, -(-len(order) // BLOCK_ROWS))
         weights, intercepts = np.zeros(len(order)), []
-        tolerance = TOLERANCE_MPA if len(blocks) == 1 else BLOCK_TOLERANCE_MPA
+        tolerance = self.magnitude * (TOLERANCE if len(blocks) == 1 else BLOCK_TOLERANCE)
         for rows in blocks:
             beta, intercept = self._solve(rows, genes, tolerance)
             weights[rows] = beta / len(blocks)

@@ -50,10 +50,10 @@ class NestedSearch:
                 f"there are {mixes}."
             )
         self.model, self.data = model, data
-        self.final = Search(data, model.settings())
+        self.final = Search(data, model.settings(data))
         self.splits = dataset_splits(data, min(OUTER_FOLDS, mixes))
-        settings = model.for_parts().settings()
-        self.outer = [Search(data.take(train), settings) for train, _ in self.splits]
+        parts = [data.take(train) for train, _ in self.splits]
+        self.outer = [Search(part, model.for_parts().settings(part)) for part in parts]
         self.searches = [self.final, *self.outer]
         self._predicted: dict[tuple[int, Genes], np.ndarray] = {}
 
@@ -65,11 +65,11 @@ class NestedSearch:
         """The best model so far, with the error of searches that have come as far."""
         for number, (search, (_, test)) in enumerate(zip(self.outer, self.splits, strict=True)):
             if (number, search.best) not in self._predicted:
-                strength = search.machine().predict(self.data.X.iloc[test])
-                self._predicted[number, search.best] = np.maximum(strength, 0)
-        predicted = [self._predicted[number, s.best] for number, s in enumerate(self.outer)]
+                predicted = search.machine().predict(self.data.X.iloc[test])
+                self._predicted[number, search.best] = np.maximum(predicted, 0)
+        held_out = [self._predicted[number, s.best] for number, s in enumerate(self.outer)]
         fitted = self.model.for_parts().fit_search(self.final)
-        fitted.validation_ = Validation.of(self.data, self.splits, predicted)
+        fitted.validation_ = Validation.of(self.data, self.splits, held_out)
         return fitted
 
 

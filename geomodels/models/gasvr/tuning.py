@@ -7,6 +7,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.gasvr.fitness import Fitness
 from geomodels.models.gasvr.genetics import GeneticAlgorithm
+from geomodels.models.gasvr.magnitude import magnitude
 from geomodels.models.gasvr.settings import GASVRSettings
 from geomodels.models.gasvr.splits import cv_splits, draw_stages, thin
 from geomodels.models.gasvr.svr import Genes, Machine, Trainer
@@ -42,6 +43,7 @@ class Search:
             settings.kernel_function,
             settings.scaling,
             settings.ridge,
+            magnitude(data),
         )
         self._machine: Machine | None = None
         self._records: list[tuple[float, ...]] = []

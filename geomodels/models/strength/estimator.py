@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import cache
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -13,9 +12,10 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
 from geomodels.datasets.dataset import Dataset
-from geomodels.errors import InputError
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
+from geomodels.models.conformal import Band
 from geomodels.models.folds import group_splits
+from geomodels.models.seeds import Seed, as_seed
 from geomodels.models.strength.band import LEVELS, multipliers
 from geomodels.models.strength.gaussian_process import Process
 from geomodels.models.validation import Validation
@@ -25,8 +25,8 @@ FOLDS = 5
 ENOUGH = 100_000
 
 
-class StrengthModel(StrengthRegressor):
-    """A strength model with nothing to set.
+class StrengthModel(Regressor):
+    """The default estimator, with nothing to set.
 
     A Gaussian process over the inputs and the proportions that follow from them, with a random
     effect for each mix and heavy-tailed noise. Its band widens away from the tested mixes, and
@@ -34,56 +34,83 @@ class StrengthModel(StrengthRegressor):
 
     Parameters
     ----------
-    random_state : int or None
-        Seeds the folds that size the band, and the sampling of very large tables.
+    random_state : int, RandomState or None, default 0
+        Seeds the folds that size the band, and the sampling of very large tables. A whole number
+        gives the same model at every fit.
 
     Attributes
     ----------
     process_ : Process
+        The fitted Gaussian process.
     multipliers_ : ndarray or None
         The band's half-width at each level, in the process's standard deviations.
     validation_ : Validation or None
         The held-out predictions that sized the band, if that took every fold.
+
+    See Also
+    --------
+    Regressor : The methods and attributes that every estimator has.
+
+    Notes
+    -----
+    Where age is an input, it takes the property to grow from 0 at casting, as strength does, and
+    to fall only where nearby mixes did.
+
+    References
+    ----------
+    .. [1] Rasmussen and Williams, Gaussian Processes for Machine Learning, MIT Press (2006).
+
+    Examples
+    --------
+    >>> import geomodels as gm
+    >>> data = gm.example("mortar").at_age(28)
+    >>> model = gm.StrengthModel().fit_dataset(data)
+    >>> mix = data.X.head(1).assign(naoh_molarity=11.0)
+    >>> strength, low, high = model.predict_band(mix, level=0.9)
+    >>> print(f"{strength[0]:.0f} MPa, from {low[0]:.0f} to {high[0]:.0f}")
+    XXX
     """
 
-    LABEL = "StrengthModel"
+    process_: Process
+    multipliers_: np.ndarray | None
 
-    def __init__(self, random_state: int | None = 0) -> None:
+    def __init__(self, random_state: Seed = 0) -> None:
         self.random_state = random_state
 
     def fit_each(self, parts: Sequence[Dataset]) -> list[Self]:
         """A fitted copy for each dataset, whose band is sized only if it is asked for."""
+        if not self._works_as(StrengthModel):
+            return super().fit_each(parts)
         return [clone(self)._adopt(part)._learn() for part in parts]
 
     def validate(self) -> Validation:
         """The held-out errors, which unless the table is large are those that sized the band."""
         check_is_fitted(self)
-        if self.multipliers_ is None:
+        if self.multipliers_ is None and self._works_as(StrengthModel):
             self._calibrate()
         return super().validate()
 
     def _fit(self) -> None:
-        self._learn()._calibrate()
+        self._learn()
+        if self._works_as(StrengthModel):
+            self._calibrate()
 
     def _learn(self) -> Self:
-        seed = self.random_state
-        if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
-            raise InputError(f"random_state must be a whole number, 0 or more, not {seed!r}.")
         with _one_thread():
-            self.process_ = Process.fit(self.data_, seed)
-        self.multipliers_: np.ndarray | None = None
+            self.process_ = Process.fit(self.data_, as_seed(self.random_state))
+        self.multipliers_ = None
         return self
 
     def _calibrate(self) -> np.ndarray:
-        data, seed = self.data_, self.random_state
+        data, seed = self.data_, as_seed(self.random_state)
         splits = group_splits(data.mix, FOLDS, seed) if data.mix.nunique() > 1 else []
         predicted, scores, mixes = [], [], 0
         with _one_thread():
             for train, test in splits:
                 process = Process.fit(data.take(train), seed)
-                strength, spread = process.predict(data.X.iloc[test], spread=True)
-                predicted.append(strength)
-                scores.extend((data.y.to_numpy()[test] - strength) / spread)
+                prediction, spread = process.predict(data.X.iloc[test], spread=True)
+                predicted.append(prediction)
+                scores.extend((data.y.to_numpy()[test] - prediction) / spread)
                 mixes += data.mix.iloc[test].nunique()
                 if mixes * len(scores) >= ENOUGH:
                     break
@@ -97,12 +124,14 @@ class StrengthModel(StrengthRegressor):
         with _one_thread():
             return self.process_.predict(X)[0]
 
-    def _band(self, X: pd.DataFrame, level: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _band(self, X: pd.DataFrame, level: float) -> Band:
+        if not self._works_as(StrengthModel):
+            return super()._band(X, level)
         widths = self._calibrate() if self.multipliers_ is None else self.multipliers_
         with _one_thread():
-            strength, spread = self.process_.predict(X, spread=True)
+            prediction, spread = self.process_.predict(X, spread=True)
         width = np.interp(level, LEVELS, widths) * spread
-        return strength, strength - width, strength + width
+        return prediction, prediction - width, prediction + width
 
 
 def _one_thread() -> AbstractContextManager[Any]:

@@ -1,4 +1,7 @@
-"""The fitted Gaussian process: strength and its spread for any mix."""
+"""The fitted Gaussian process: a prediction and its spread for any mix.
+
+"Strength" here stands for whichever property was measured. Nothing depends on its unit.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,13 +31,14 @@ class Process:
     Attributes
     ----------
     mean, sd : float
-        MPa. The kernel, weights and base are for strength less ``mean``, over ``sd``.
+        In the unit of the results. The kernel, weights and base are for strength less ``mean``,
+        over ``sd``.
     weights : ndarray
         By recipe term, site and age knot.
     base : ndarray
         The part of each knot's strength that all mixes share.
     gains : ndarray
-        What each site was measured to gain from knot to knot, MPa.
+        What each site was measured to gain from knot to knot, in the unit of the results.
     site_noise : ndarray
         The variance of each site's mean result.
     pivot : int
@@ -61,8 +65,8 @@ class Process:
             raise ValueError("the process is larger than any that is fitted")
 
     @classmethod
-    def fit(cls, data: Dataset, random_state: int | None) -> "Process":
-        rng = np.random.default_rng(random_state)
+    def fit(cls, data: Dataset, seed: int) -> "Process":
+        rng = np.random.default_rng(seed)
         features = Features.fit(data)
         recipes, ages, _ = features.transform(data.X)
         y, mix = data.y.to_numpy(float), pd.factorize(data.mix, use_na_sentinel=False)[0]
@@ -97,7 +101,7 @@ class Process:
         )
 
     def predict(self, X: pd.DataFrame, *, spread: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """Strength and, if asked, the standard deviation of a new batch's result, in MPa."""
+        """The prediction and, if asked, the standard deviation of a new batch's result."""
         if not len(X):
             return np.empty(0), np.empty(0)
         recipes, ages, novelty = self.features.transform(X)
