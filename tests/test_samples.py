@@ -10,7 +10,7 @@ import pytest
 
 import geomodels as gm
 from geomodels.chemistry import assumptions
-from geomodels.chemistry.materials import DEFAULTS
+from geomodels.columns.material_kinds import KINDS
 from geomodels.datasets.template import as_table
 from geomodels.models import model_file
 from geomodels.workspace.database import Store
@@ -35,7 +35,7 @@ def assert_predicts_as_then(model, then):
     "path", sorted(SAMPLES.glob("*/*.geomodel")), ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
 def test_a_released_model_file_predicts_as_it_did_whatever_the_defaults_become(path, monkeypatch):
-    monkeypatch.setitem(DEFAULTS, "silicate", DEFAULTS["silicate"] | {"na2o": (8.0, "")})
+    monkeypatch.setitem(KINDS["silicate"].more, "na2o", 8.0)
     monkeypatch.setattr(assumptions, "ASSUMED_MOLARITY", 6.0)
     model, then = gm.load(path), expected(path.parent)[path.name]
     assert_predicts_as_then(model, then)

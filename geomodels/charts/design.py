@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from geomodels.charts import theme
 from geomodels.chemistry.footprint import without
-from geomodels.design.optimiser import Design
+from geomodels.design.search_result import Design
 
 MAX_TESTED = 2000
 
@@ -37,8 +37,11 @@ def front_chart(design: Design, currency: str, along: str, picked: int | None) -
         "counted_co2": f"CO₂{without(design.left_out)}, kg/m³",
         "cost": f"Cost{without(design.left_out_of_cost)}, {currency}/m³",
     }
-    figure = theme.figure(titles[along], f"Strength {design.when}, MPa", height=430)
-    hover = f"%{{y:.1f}} MPa<br>{theme.text(titles[along])}: %{{x:.0f}}"
+    measured = design.measured
+    figure = theme.figure(
+        titles[along], measured.with_unit(measured.label + design.when), height=430
+    )
+    hover = f"%{{y:.1f}} {theme.text(measured.unit)}<br>{theme.text(titles[along])}: %{{x:.0f}}"
     tested = design.tested.iloc[:: len(design.tested) // MAX_TESTED + 1]
     figure.add_scatter(
         x=tested[along],

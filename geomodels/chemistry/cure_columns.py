@@ -1,5 +1,6 @@
 """What a table's columns, words and statements together say of each mix's cure."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,11 @@ class Cures(NamedTuple):
     celsius: np.ndarray
     hours: np.ndarray  # at that temperature; for a room, NaN or 0 unless the table gives a time
     rest: np.ndarray
+
+    @classmethod
+    def of(cls, cures: Sequence[Cure]) -> "Cures":
+        figures = [(cure.celsius, cure.hours, cure.rest) for cure in cures]
+        return cls(*np.array(figures, float).reshape(-1, 3).T)
 
     @property
     def in_room(self) -> np.ndarray:
@@ -44,7 +50,9 @@ class Cures(NamedTuple):
         celsius, hours, rest = (float(values[row]) for values in self)
         if np.isnan(celsius):
             return None
-        return Cure(celsius, hours, np.nan_to_num(rest)) if self.in_oven[row] else Cure(celsius)
+        return (
+            Cure(celsius, hours, float(np.nan_to_num(rest))) if self.in_oven[row] else Cure(celsius)
+        )
 
 
 class CureColumns:
@@ -80,6 +88,7 @@ class CureColumns:
         tested = self.read(X)
         if (tested.in_oven & np.isnan(hours)).any():
             self.assumed["curing_time"] = ASSUMED_OVEN_H
+        self._rooms = X[tested.in_room].assign(celsius_=tested.celsius[tested.in_room])
         self.is_known = bool(np.isfinite(tested.celsius).any())
         self.has_oven = bool(tested.in_oven.any())
         self.remarks = [f"Curing is read from the words under {self.words}"] if self.words else []
@@ -98,6 +107,18 @@ class CureColumns:
         celsius = np.where(means_room, ROOM_C, celsius)
         hours = np.where(np.isnan(hours) & (celsius > WARMEST_ROOM_C), ASSUMED_OVEN_H, hours)
         return Cures(celsius, hours, rest)
+
+    def write(self, cures: Cures) -> dict[str, np.ndarray]:
+        """The numeric columns for these cures. A room is written as a tested one like it was."""
+        columns = {}
+        headers = (self.temperature, self.time, self.rest)
+        for name, unit, figures in zip(headers, ("°C", "h", "h"), cures, strict=True):
+            if name:
+                columns[name] = convert(figures, unit, self._columns[name].unit or unit).copy()
+        for _, room in self._rooms.drop_duplicates("celsius_").iterrows():
+            for name, values in columns.items():
+                values[cures.celsius == room["celsius_"]] = room[name]
+        return columns
 
     def _as_written(self, mixes: pd.DataFrame) -> tuple[np.ndarray, ...]:
         """°C, hours, rest and whether heat is named: by columns, else words, else statements."""

@@ -14,24 +14,15 @@ from geomodels.chemistry.naoh_solution import (
     naoh_fraction,
     naoh_molarity,
 )
-from geomodels.columns.quantities import ACTIVATOR_SIGNS, QUANTITIES
+from geomodels.columns.material_kinds import binders, weighed_as_given
+from geomodels.columns.quantities import ACTIVATOR_SIGNS, QUANTITIES, is_amount
 from geomodels.columns.schema import Column, Columns
 from geomodels.columns.units import UNITS, convert, same_kind
 
 Values = dict[str, np.ndarray]
 Stated = Mapping[str, Any]
 
-AMOUNTS = frozenset(key for key, q in QUANTITIES.items() if q.unit == "kg/m³")
-BINDERS = tuple(k for k, q in QUANTITIES.items() if q.family == "binder" and k != "binder")
 SHARE_UNITS = {"%": 0.01, "fraction": 1.0}
-WEIGHED_AS_GIVEN = (
-    "dry_activator",
-    "water",
-    "superplasticizer",
-    "fine_aggregate",
-    "coarse_aggregate",
-)
-_ADDED_UP = frozenset({*BINDERS, *WEIGHED_AS_GIVEN})
 _SOLUTION_OXIDES = ("sio2", "na2o", "k2o", "h2o")
 _RECIPROCALS = {
     "naoh_silicate": "silicate_naoh",
@@ -86,13 +77,13 @@ def numbers(X: pd.DataFrame) -> Values:
 
 def per_cubic_metre(columns: Columns) -> bool:
     """Whether the table's masses are contents of a cubic metre, and not mere proportions."""
-    return any(c.quantity in AMOUNTS and same_kind(c.unit, "kg/m³") for c in columns.values())
+    return any(is_amount(c.quantity) and same_kind(c.unit, "kg/m³") for c in columns.values())
 
 
 def restates_a_mass(column: Column, columns: Columns) -> bool:
     """Whether it is a share of the binder, for a material whose mass the table gives too."""
     masses = (other.quantity for other in columns.values() if other.unit not in SHARE_UNITS)
-    return column.unit in SHARE_UNITS and column.quantity in AMOUNTS and column.quantity in masses
+    return column.unit in SHARE_UNITS and is_amount(column.quantity) and column.quantity in masses
 
 
 def mass_factor(column: Column) -> float:
@@ -116,14 +107,29 @@ def balance(values: Values, columns: Columns, stated: Stated | None = None) -> V
     except for the binder's own mass. A quantity that cannot be worked out is absent. Values may
     be infinite or NaN.
     """
-    known, shares = _read(values, columns)
+    return solve(*_read(values, columns), stated)
+
+
+def column_values(known: Values, column: Column) -> np.ndarray | None:
+    """The way back: a balance as one recognised column writes it; None if it does not say."""
+    key = str(column.quantity)
+    is_share = is_amount(key) and column.unit in SHARE_UNITS
+    if key not in known or (is_share and "binder" not in known):
+        return None
+    if is_amount(key):
+        return known[key] / (known["binder"] if is_share else 1.0) / mass_factor(column)
+    return convert(known[key], balance_unit(column), column.unit)
+
+
+def solve(known: Values, shares: Values, stated: Stated | None = None) -> Values:
+    """As `balance`, from quantities by key, and from amounts that are ``shares`` of the binder."""
     if not known and not shares:
         return {}
-    one = np.ones(len(next(iter(values.values()))))
+    one = np.ones(len(next(iter((known | shares).values()))))
     for key, value in (stated or {}).items():
         if key in known or key in shares or isinstance(value, str):
             continue
-        if key in AMOUNTS - {"binder"}:
+        if is_amount(key) and key != "binder":
             shares[key] = one * value / 100
         else:
             known[key] = one * value
@@ -152,15 +158,14 @@ def _read(values: Values, columns: Columns) -> tuple[Values, Values]:
         key = columns[name].quantity
         if key is None:
             continue
-        is_amount = key in AMOUNTS
-        home = shares if is_amount and columns[name].unit in SHARE_UNITS else known
-        if is_amount:
+        home = shares if is_amount(key) and columns[name].unit in SHARE_UNITS else known
+        if is_amount(key):
             value = value * mass_factor(columns[name])
         else:
             value = convert(value, columns[name].unit, balance_unit(columns[name]))
         if key not in home:
             home[key] = value
-        elif key in _ADDED_UP:
+        elif key in weighed_as_given():
             home[key] = home[key] + value
     if "naoh_solution" in known and "molarity" in known:
         known.pop("naoh_solids", None)  # tabulated solids often take a litre for a kilogram
@@ -171,13 +176,13 @@ def _read(values: Values, columns: Columns) -> tuple[Values, Values]:
 
 
 def _find_binder(known: Values, shares: Values, one: np.ndarray) -> None:
-    masses = [known[key] for key in BINDERS if key in known]
+    masses = [known[key] for key in binders() if key in known]
     if "binder" in known:
         return
     if masses:
-        rest = 1 - sum(shares[key] for key in BINDERS if key in shares and key not in known)
+        rest = 1 - sum(shares[key] for key in binders() if key in shares and key not in known)
         known["binder"] = sum(masses) / rest * one
-    elif not AMOUNTS & known.keys():
+    elif not any(map(is_amount, known)):
         known["binder"] = one
 
 

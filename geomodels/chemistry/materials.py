@@ -1,20 +1,20 @@
-"""What each material weighs, emits and costs, and where every default comes from."""
+"""A lot of material, and a user's own values for each kind."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from numbers import Real
+from typing import Any, Literal
 
-from geomodels.columns.quantities import QUANTITIES
+from geomodels.chemistry.naoh_solution import naoh_density, naoh_fraction
+from geomodels.columns.material_kinds import KINDS, UNFAMILIAR, MaterialKind, Sourced
 from geomodels.errors import InputError
 
-ASSUMED = "Assumption"
 EDITED = "Your value"
-NOT_GIVEN = "Yours to enter"
 BASES = ("dry", "solution")
-_VOLKER = "Völker et al. 2022"
-_ICE = "ICE v2.0, University of Bath"
-_MDPI = "Materials 13(7), 1505, 2020"
-_PREPRINT = "Research Square rs-1624889"
+Basis = Literal["dry", "solution"]
+SILICATE_OXIDES = {"Na2O": "na2o", "SiO2": "sio2"}
+MOST_OXIDES = 102.0  # %; an analysis may add up to a little over 100
 
 # label, least, most
 PROPERTIES = {
@@ -27,46 +27,94 @@ PROPERTIES = {
     "sio2": ("SiO₂, %", 0.1, 80.0),
     "purity": ("Purity, %", 55.0, 100.0),
 }
-Sourced = dict[str, tuple[Any, str]]
+_OWN_VALUES = (*PROPERTIES.keys() - SILICATE_OXIDES.values(), "co2_basis", "price_basis")
 
 
-def _row(gravity: Any, co2: Any, **more: Any) -> Sourced:
-    """A bare value is an assumption; a pair gives its source.
+@dataclass(frozen=True)
+class Material:
+    """A named lot of material. Whatever is left as None is taken from its kind.
 
-    Nothing has a default price: prices differ between places even in their order.
+    Parameters
+    ----------
+    name : str
+    kind : str
+        Such as "fly_ash", "slag", "cement", "naoh", "silicate", "water" or "fine_aggregate"; or
+        "other", for anything that is only weighed.
+    specific_gravity : float, optional
+    oxides : dict, optional
+        % by mass, by formula: ``{"SiO2": 55, "Al2O3": 26}``.
+    co2, price : float, optional
+        For a kg. Each stays None if the kind has none.
+    moisture, absorption : float, optional
+        Of an aggregate, % of its dry mass.
+    purity : float, optional
+        Of NaOH pellets, %.
+    concentration : float, optional
+        Of a NaOH solution, % by mass; see `naoh_solution`. Without it, NaOH is pellets.
+    co2_basis, price_basis : {"dry", "solution"}, optional
+        For NaOH and silicate, what the kg is of.
+
+    Examples
+    --------
+    >>> ash = Material("Ash A", "fly_ash", specific_gravity=2.2, oxides={"SiO2": 55, "CaO": 4})
+    >>> ash.specific_gravity, ash.co2
+    (2.2, 0.004)
     """
-    values = {"specific_gravity": gravity, "co2": co2, "price": (math.nan, NOT_GIVEN), **more}
-    return {k: v if isinstance(v, tuple) else (v, ASSUMED) for k, v in values.items()}
 
+    name: str
+    kind: str
+    specific_gravity: float | None = None
+    oxides: Mapping[str, float] = field(default_factory=dict, hash=False)
+    co2: float | None = None
+    price: float | None = None
+    moisture: float | None = None
+    absorption: float | None = None
+    purity: float | None = None
+    concentration: float | None = None
+    co2_basis: Basis | None = None
+    price_basis: Basis | None = None
 
-_DAMP = {"moisture": 1.0, "absorption": 1.0}
-DEFAULTS = {
-    "fly_ash": _row((2.15, _PREPRINT), (0.004, _VOLKER)),
-    "slag": _row((2.86, _MDPI), (0.052, _VOLKER)),
-    "cement": _row((3.15, _MDPI), (0.84, _VOLKER)),
-    "metakaolin": _row((2.6, "Shinde and Pawade 2018"), (0.33, _VOLKER)),
-    "silica_fume": _row((2.2, _PREPRINT), (0.014, _VOLKER)),
-    "limestone": _row(2.7, (0.032, _ICE)),
-    "pozzolan": _row(2.4, 0.03),
-    "other_binder": _row(2.4, 0.05),
-    # A NaOH solution's density follows from its molarity; this is the solid's.
-    "naoh": _row(
-        2.13, (1.915, _VOLKER), co2_basis=("dry", _VOLKER), price_basis="dry", purity=98.0,
-    ),
-    "silicate": _row(
-        (1.53, f"Median in {_VOLKER}"), (0.36, _VOLKER),
-        co2_basis=("solution", _VOLKER), price_basis="solution", na2o=14.7, sio2=29.4,
-    ),
-    "dry_activator": _row(2.5, 1.8),
-    "koh": _row(2.04, 1.9),
-    "water": _row((0.998, "Water at 20 °C"), (0.001, _ICE)),
-    "superplasticizer": _row((1.26, _MDPI), (1.88, _VOLKER)),
-    "fine_aggregate": _row((2.6, _PREPRINT), (0.0048, _VOLKER), **_DAMP),
-    "coarse_aggregate": _row((2.65, _PREPRINT), (0.0048, _VOLKER), **_DAMP),
-    "aggregate": _row(2.63, (0.0048, _VOLKER), **_DAMP),
-}  # fmt: skip
-_UNFAMILIAR = _row(2.4, (math.nan, NOT_GIVEN))
-_LABELS = {"naoh": "NaOH", "silicate": "Sodium silicate", "koh": "KOH", "water": "Water"}
+    def __post_init__(self) -> None:
+        if self.kind not in (*KINDS, UNFAMILIAR.key):
+            raise InputError(f"{self.kind!r} is no kind of material. Use: {', '.join(KINDS)}.")
+        defaults = _kind(self.kind).defaults
+        for name in _OWN_VALUES:
+            if (value := getattr(self, name)) is not None:
+                _check(self.kind, name, value, self.name)
+            elif name in defaults and not _is_blank(default := defaults[name][0]):
+                object.__setattr__(self, name, default)
+        usual = {
+            oxide: defaults[key][0] for oxide, key in SILICATE_OXIDES.items() if key in defaults
+        }
+        object.__setattr__(self, "oxides", usual | dict(self.oxides))
+        shares = self.oxides.values()
+        if not all(share >= 0 for share in shares) or sum(shares) > MOST_OXIDES:
+            raise InputError(f"{self.name}: oxides are % by mass, and cannot add up to over 100.")
+        if self.concentration is not None and not (
+            self.kind == "naoh" and 0 <= self.concentration <= 100
+        ):
+            raise InputError(f"{self.name}: only NaOH has a concentration, from 0 to 100%.")
+
+    @classmethod
+    def naoh_solution(cls, molarity: float, **values: Any) -> "Material":
+        """A NaOH solution of this many mol/L."""
+        if math.isnan(fraction := float(naoh_fraction(molarity))):
+            raise InputError(f"No NaOH solution has {molarity:g} mol/L.")
+        return cls("NaOH solution", "naoh", concentration=100 * fraction, **values)
+
+    @property
+    def solids(self) -> float:
+        """The share of its mass that is not the water of a solution."""
+        if self.kind == "silicate":
+            return sum(self.oxides.values()) / 100
+        return 1.0 if self.concentration is None else self.concentration / 100
+
+    @property
+    def density(self) -> float:
+        """Kg/m³, without voids."""
+        if self.concentration is not None:
+            return float(naoh_density(self.solids))
+        return 1000 * float(self.specific_gravity or math.nan)
 
 
 @dataclass(frozen=True)
@@ -77,11 +125,17 @@ class Materials:
     ----------
     edits : dict
         By material, then by property: ``{"slag": {"co2": 0.08}}``. Materials are the keys of
-        `DEFAULTS`, or the header of an ingredient that is not among them. Properties are the keys
+        the kinds, or the header of an ingredient that is not among them. Properties are the keys
         of `PROPERTIES`, and for NaOH and silicate ``co2_basis`` and ``price_basis``: whether the
         figure is for a kg of "dry" solids or of "solution".
     currency : str
         Only a label for the prices in ``edits``; there are no others.
+
+    Examples
+    --------
+    >>> mine = Materials({"slag": {"co2": 0.08, "price": 4.5}}, currency="INR")
+    >>> mine.lot("slag").price
+    4.5
     """
 
     edits: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -90,7 +144,7 @@ class Materials:
     def __post_init__(self) -> None:
         for material, values in self.edits.items():
             for name, value in values.items():
-                _check(material, name, value)
+                _check(material, name, value, material_label(material))
         if self.get("silicate", "na2o") + self.get("silicate", "sio2") > 100:
             raise InputError("Na₂O and SiO₂ together cannot be over 100% of the silicate.")
 
@@ -101,7 +155,13 @@ class Materials:
     def sourced(self, material: str) -> Sourced:
         """Each of a material's properties, with where its value comes from."""
         own = {name: (value, EDITED) for name, value in self.edits.get(material, {}).items()}
-        return DEFAULTS.get(material, _UNFAMILIAR) | own
+        return _kind(material).defaults | own
+
+    def lot(self, material: str, name: str | None = None) -> Material:
+        """The user's lot of a kind, or of an unfamiliar ingredient by its header."""
+        own = dict(self.edits.get(material, {}))
+        oxides = {oxide: own.pop(key) for oxide, key in SILICATE_OXIDES.items() if key in own}
+        return Material(name or material_label(material), _kind(material).key, oxides=oxides, **own)
 
     def with_value(self, material: str, name: str, value: Any) -> "Materials":
         """A copy with one value changed; None brings back its default."""
@@ -111,13 +171,19 @@ class Materials:
 
 
 def material_label(material: str) -> str:
-    known = QUANTITIES[material].label if material in QUANTITIES else material
-    return _LABELS.get(material, known)
+    return KINDS[material].label if material in KINDS else material
 
 
-def _check(material: str, name: str, value: Any) -> None:
-    label = material_label(material)
-    if name not in DEFAULTS.get(material, _UNFAMILIAR):
+def _kind(material: str) -> MaterialKind:
+    return KINDS.get(material, UNFAMILIAR)
+
+
+def _is_blank(value: Any) -> bool:
+    return isinstance(value, float) and math.isnan(value)
+
+
+def _check(material: str, name: str, value: Any, label: str) -> None:
+    if name not in _kind(material).defaults:
         about = PROPERTIES[name][0] if name in PROPERTIES else name.replace("_", " ")
         raise InputError(f"“{about}” does not apply to {label}.")
     if name not in PROPERTIES:
@@ -125,5 +191,5 @@ def _check(material: str, name: str, value: Any) -> None:
             raise InputError(f"{label}: the basis must be dry or solution, not {value!r}.")
         return
     about, least, most = PROPERTIES[name]
-    if not isinstance(value, int | float) or not least <= value <= most:
+    if not isinstance(value, Real) or not least <= float(value) <= most:
         raise InputError(f"{label}: “{about}” must lie between {least:g} and {most:g}.")

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry.mass_balance import AMOUNTS, Stated, balance, numbers, per_cubic_metre
-from geomodels.columns.quantities import ACTIVATOR_SIGNS
+from geomodels.chemistry.mass_balance import Stated, balance, numbers, per_cubic_metre
+from geomodels.columns.quantities import ACTIVATOR_SIGNS, is_amount
 from geomodels.columns.schema import Columns, describe
 
 DERIVED = (
@@ -53,8 +53,9 @@ def derive(
     known = balance(numbers(X), columns, stated)
     given = {column.quantity for column in columns.values()}
     wanted = DERIVED if ACTIVATOR_SIGNS & {*given, *(stated or {})} else _WITHOUT_ACTIVATOR
-    hidden = given if per_cubic_metre(columns) else given | AMOUNTS
-    keys = [key for key in wanted if key in known and key not in hidden]
+    keys = [key for key in wanted if key in known and key not in given]
+    if not per_cubic_metre(columns):
+        keys = [key for key in keys if not is_amount(key)]
     table = np.array([known[key] for key in keys]).reshape(len(keys), len(X)).T
     possible = np.isfinite(table) & (table >= 0)
     return pd.DataFrame(np.where(possible, table, np.nan), index=X.index, columns=keys)

@@ -1,19 +1,18 @@
-"""From a table's columns to the kilograms of each ingredient in a cubic metre."""
+"""The one translation between a table's rows and mixes, for many rows at once."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from geomodels.chemistry import stated_constants
 from geomodels.chemistry.assumptions import assumed_solutions, occurs
-from geomodels.chemistry.cure_columns import CureColumns, Cures
+from geomodels.chemistry.cure_columns import CureColumns
 from geomodels.chemistry.dependent_columns.links import Links
+from geomodels.chemistry.ingredient import Ingredient
 from geomodels.chemistry.mass_balance import (
-    AMOUNTS,
-    BINDERS,
     SHARE_UNITS,
-    WEIGHED_AS_GIVEN,
     Stated,
     Values,
     balance,
@@ -22,62 +21,17 @@ from geomodels.chemistry.mass_balance import (
     per_cubic_metre,
     restates_a_mass,
 )
-from geomodels.chemistry.materials import Materials
-from geomodels.chemistry.naoh_solution import naoh_density
-from geomodels.columns.quantities import ACTIVATOR_SIGNS, QUANTITIES
+from geomodels.chemistry.materials import SILICATE_OXIDES, Material, Materials
+from geomodels.chemistry.mix import Mix, Mixes
+from geomodels.chemistry.write_rows import first_difference, written_columns
+from geomodels.columns.material_kinds import binders, weighed_as_given
+from geomodels.columns.quantities import ACTIVATOR_SIGNS, QUANTITIES, is_amount
 from geomodels.columns.schema import Column, Columns, describe, find
+from geomodels.errors import InputError
 
 PLAUSIBLE_VOLUME = (0.8, 1.25)
 _MASS_UNITS = ("kg/m³", "lb/yd³", "kg", "g", "lb")
 _NEGLIGIBLE = 0.015  # of the binder's mass: what rounded shares and ratios leave over
-
-
-@dataclass(frozen=True)
-class Ingredient:
-    """One thing to weigh. ``mass`` has a value for each mix; ``solids`` is its dry fraction."""
-
-    label: str
-    material: str
-    mass: np.ndarray
-    solids: np.ndarray | float = 1.0
-    density: np.ndarray | None = None  # kg/m³, where the materials table does not hold it
-
-
-@dataclass(frozen=True)
-class Contents:
-    """Mixes in kg/m³.
-
-    Attributes
-    ----------
-    volume : ndarray
-        The absolute volume that these masses fill, m³, with no air.
-    possible : ndarray
-        False where a mass is blank or would have to be negative, or for an oven at 0 h.
-    known : dict
-        The mixes' mass balance, on the table's own basis.
-    cures : Cures or None
-        None if the table says nothing of curing.
-    unweighed : list of str
-        Unrecognised inputs in use that may be ingredients, but whose unit gives no mass.
-    """
-
-    ingredients: list[Ingredient]
-    volume: np.ndarray
-    possible: np.ndarray
-    known: Values
-    cures: Cures | None
-    unweighed: list[str] = field(default_factory=list)
-
-    def why_impossible(self, row: int) -> str:
-        if self.cures is not None and self.cures.is_idle[row]:
-            return (
-                f"An oven at {self.cures.celsius[row]:g} °C for 0 h is no cure, yet a model "
-                "credits its heat. Give it a time, or set the temperature to the room's."
-            )
-        return (
-            "This mix cannot be made from these materials: an amount is blank, or would have to "
-            "be less than nothing. Its solutions may hold more water or Na₂O than the mix allows."
-        )
 
 
 class Recipe:
@@ -109,7 +63,8 @@ class Recipe:
         age: float | None = None,
         columns: Columns | None = None,
     ) -> None:
-        self.age = age
+        self.age, self._first = age, X.head(1)
+        self._lots: dict[tuple[str, str], Material] = {}
         self.columns, self.materials = describe(X, columns), materials or Materials()
         self._tested = numbers(X)
         self._pass_over_empty_amounts()
@@ -151,17 +106,15 @@ class Recipe:
         every = (*stated_constants.NUMBERS, *stated_constants.WORDS)
         return [key for key in every if key not in settled or key in self.stated]
 
-    def contents(self, mixes: pd.DataFrame) -> Contents:
-        """The ingredients of each mix. There are none while anything is `missing`."""
-        values = numbers(mixes)
+    def mixes(self, rows: pd.DataFrame) -> Mixes:
+        """The mixes that these rows describe. They have no ingredients while any is `missing`."""
+        values = numbers(rows)
         known = self._known(values)
         if self.age is not None:
-            known.setdefault("age", np.full(len(mixes), self.age))
-        cures = self.curing.read(mixes) if self.curing.is_known else None
+            known.setdefault("age", np.full(len(rows), self.age))
+        cures = self.curing.read(rows) if self.curing.is_known else None
         if self.missing:
-            return Contents(
-                [], np.full(len(mixes), np.nan), np.zeros(len(mixes), bool), known, cures
-            )
+            return Mixes([], np.zeros(len(rows), bool), known, cures)
         with np.errstate(all="ignore"):
             found = self._ingredients(values, known)
             least = -_NEGLIGIBLE * known["binder"]
@@ -170,12 +123,45 @@ class Recipe:
             if cures is not None:
                 possible &= ~cures.is_idle
             found = [replace(i, mass=np.maximum(i.mass, 0)) for i in found]
-            volume = np.sum([self._volume(i) for i in found], axis=0)
+            volume = np.sum([ingredient.volume for ingredient in found], axis=0)
             if not self.as_written:
                 found = [replace(i, mass=i.mass / volume) for i in found]
-                volume = np.where(np.isfinite(volume), 1.0, np.nan)
         unweighed = [c.title or c.name for c in self._unweighed if occurs(values[c.name])]
-        return Contents(found, volume, possible & np.isfinite(volume), known, cures, unweighed)
+        return Mixes(found, possible & (volume > 0), known, cures, unweighed)
+
+    def rows(self, mixes: Sequence[Mix], like: pd.DataFrame | None = None) -> pd.DataFrame:
+        """The way back: a row of this table for each mix, ready for a model.
+
+        What a mix does not say, such as the age, the specimen or the size of a batch, comes from
+        ``like``: one row, or one for each mix. By default that is the table's first.
+
+        Raises
+        ------
+        InputError
+            If the columns cannot describe a mix, as when they have no place for one of its
+            materials. A model would otherwise predict for some other mix.
+        """
+        if self.missing:
+            raise InputError(f"The table does not give {' or '.join(self.missing)}.")
+        like = self._first if like is None else like
+        rows = like.iloc[np.arange(len(mixes)) % len(like)].reset_index(drop=True)
+        given = Mixes.of(mixes)
+        size = (
+            1.0 if self.as_written else self._known(numbers(rows))["binder"] / given.known["binder"]
+        )
+        rows = rows.assign(**written_columns(given, self.columns, self._own_lines, size))
+        if given.cures is not None:
+            rows = rows.assign(**self.curing.write(given.cures))
+        if difference := first_difference(given, self.mixes(rows)):
+            raise InputError(f"The table's columns cannot describe this mix's {difference}.")
+        return rows
+
+    @property
+    def _own_lines(self) -> list[str]:
+        """The columns that are each an ingredient by their title: unfamiliar, or one of a pair."""
+        several = [self._headers_of(key) for key in weighed_as_given()]
+        paired = [name for names in several if len(names) > 1 for name in names]
+        return paired + [c.name for c in self._unfamiliar if c.unit in _MASS_UNITS]
 
     @property
     def _unweighed(self) -> list[Column]:
@@ -186,7 +172,7 @@ class Recipe:
         masses = [
             name
             for name, column in self.columns.items()
-            if column.quantity in AMOUNTS and column.unit not in SHARE_UNITS
+            if is_amount(column.quantity) and column.unit not in SHARE_UNITS
         ]
         if not any(occurs(self._tested.get(name, 0)) for name in masses):
             self.columns |= {name: replace(self.columns[name], quantity=None) for name in masses}
@@ -250,14 +236,14 @@ class Recipe:
             self.remarks.append(f"Not recognised, so not weighed or priced: {', '.join(strange)}")
 
     def _settle_basis(self, X: pd.DataFrame) -> None:
-        contents = self.contents(X)
-        volume = _median(contents.volume)
+        tested = self.mixes(X)
+        volume = _median(tested.volume)
         if not self.as_written or not (
             volume < PLAUSIBLE_VOLUME[0] or volume > PLAUSIBLE_VOLUME[1]
         ):
             return
         filled = f"The table's kg/m³ fill {volume:.2f} m³"
-        if volume < 1 and (None in self.given or "aggregate" not in contents.known):
+        if volume < 1 and (None in self.given or "aggregate" not in tested.known):
             self.is_partial = True
             self.remarks.append(f"{filled}, so it leaves out an ingredient, and so do the figures")
         else:
@@ -265,43 +251,61 @@ class Recipe:
             self.remarks.append(f"{filled}, so they are taken as proportions")
 
     def _ingredients(self, values: Values, known: Values) -> list[Ingredient]:
-        found = [i for key in BINDERS for i in self._lines(key, values, known)]
+        found = [i for key in binders() for i in self._lines(key, values, known)]
         if rest := (self.assumed | self.stated).get("rest_of_binder"):
             label = QUANTITIES[str(rest)].label
             if "rest_of_binder" in self.assumed:
                 label = "Rest of the binder" if found else "Binder"
-            found.append(Ingredient(label, str(rest), _unnamed_binder(known)))
-        found += _activators(known)
-        for key in WEIGHED_AS_GIVEN:
-            found += self._lines(key, values, known)
+            found.append(self._line(str(rest), label, _unnamed_binder(known)))
+        found += self._activators(known)
+        for key in weighed_as_given():
+            found += [] if key in binders() else self._lines(key, values, known)
         if "aggregate" in known and "fine_aggregate" not in known:
-            found.append(Ingredient("Aggregate", "aggregate", known["aggregate"]))
+            found.append(self._line("aggregate", "Aggregate", known["aggregate"]))
         return found + [
-            Ingredient(c.title or c.name, c.name, values[c.name] * mass_factor(c))
+            self._line(c.name, c.title or c.name, values[c.name] * mass_factor(c))
             for c in self._unfamiliar
             if c.unit in _MASS_UNITS
         ]
 
     def _lines(self, key: str, values: Values, known: Values) -> list[Ingredient]:
         """One line for a quantity, or one for each column that holds it (two gravels)."""
-        names = [name for name in values if self.columns[name].quantity == key]
-        names = [name for name in names if not restates_a_mass(self.columns[name], self.columns)]
+        if key not in known:
+            return []
+        names = self._headers_of(key)
         if len(names) < 2:
             is_named = names and key in ("other_binder", "dry_activator")
             title = self.columns[names[0]].title if is_named else ""
-            label = title or QUANTITIES[key].label
-            return [Ingredient(label, key, known[key])] if key in known else []
+            return [self._line(key, title or QUANTITIES[key].label, known[key])]
         return [
-            Ingredient(c.title or c.name, key, values[c.name] * mass_factor(c) * whole)
+            self._line(key, c.title or c.name, values[c.name] * mass_factor(c) * whole)
             for c in map(self.columns.__getitem__, names)
             for whole in [known["binder"] if c.unit in SHARE_UNITS else 1.0]
         ]
 
-    def _volume(self, ingredient: Ingredient) -> np.ndarray:
-        density = ingredient.density
-        if density is None:
-            density = 1000 * self.materials.get(ingredient.material, "specific_gravity")
-        return np.where(ingredient.mass == 0, 0.0, ingredient.mass / density)
+    def _headers_of(self, key: str) -> list[str]:
+        names = [name for name in self._tested if self.columns[name].quantity == key]
+        return [name for name in names if not restates_a_mass(self.columns[name], self.columns)]
+
+    def _activators(self, known: Values) -> list[Ingredient]:
+        fraction = known.get("naoh_fraction", np.ones(1))
+        if "naoh_solution" not in known or not occurs(0.999 - fraction):
+            found = [self._line("naoh", "NaOH pellets", known["naoh_solids"])]
+        else:
+            found = [self._line("naoh", "NaOH solution", known["naoh_solution"], NaOH=fraction)]
+        if "koh_solids" in known:
+            found.append(self._line("koh", "KOH flakes", known["koh_solids"]))
+        silicate = known["silicate_solution"]
+        makeup = {
+            oxide: known.get(f"silicate_{key}_mass", np.nan) / silicate
+            for oxide, key in SILICATE_OXIDES.items()
+        }
+        return [*found, self._line("silicate", "Sodium silicate solution", silicate, **makeup)]
+
+    def _line(self, key: str, label: str, mass: np.ndarray, **makeup: np.ndarray) -> Ingredient:
+        if (key, label) not in self._lots:
+            self._lots[key, label] = self.materials.lot(key, label)
+        return Ingredient(key, self._lots[key, label], mass, makeup)
 
 
 def _unfamiliar(X: pd.DataFrame, columns: Columns) -> list[Column]:
@@ -311,22 +315,8 @@ def _unfamiliar(X: pd.DataFrame, columns: Columns) -> list[Column]:
     return [column for column in unknown if column.name not in restated]
 
 
-def _activators(known: Values) -> list[Ingredient]:
-    fraction = known.get("naoh_fraction", np.ones(1))
-    if "naoh_solution" not in known or not occurs(0.999 - fraction):
-        found = [Ingredient("NaOH pellets", "naoh", known["naoh_solids"])]
-    else:
-        solution = known["naoh_solution"]
-        found = [Ingredient("NaOH solution", "naoh", solution, fraction, naoh_density(fraction))]
-    if "koh_solids" in known:
-        found.append(Ingredient("KOH flakes", "koh", known["koh_solids"]))
-    silicate = known["silicate_solution"]
-    solids = known.get("silicate_solids", np.nan) / silicate
-    return [*found, Ingredient("Sodium silicate solution", "silicate", silicate, solids)]
-
-
 def _unnamed_binder(known: Values) -> np.ndarray:
-    rest = known["binder"] - sum(known[key] for key in BINDERS if key in known)
+    rest = known["binder"] - sum(known[key] for key in binders() if key in known)
     return np.where(np.abs(rest) < _NEGLIGIBLE * known["binder"], 0.0, rest)
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from geomodels.chemistry.mass_balance import BINDERS, Stated
+from geomodels.chemistry.mass_balance import Stated
+from geomodels.columns.material_kinds import binders
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.errors import InputError
 
@@ -35,7 +36,7 @@ def title(key: str) -> str:
 def sentence(key: str, value: Any) -> str:
     """One statement in words, such as "Added water: 10% of binder"."""
     if key in WORDS:
-        return f"{title(key)}: {QUANTITIES[value].label.lower() if value in BINDERS else value}"
+        return f"{title(key)}: {QUANTITIES[value].label.lower() if value in binders() else value}"
     unit = NUMBERS[key][0] if key in NUMBERS else QUANTITIES[key].unit
     return f"{title(key)}: {value:g} {unit}".replace(" %", "%").strip()
 
@@ -44,8 +45,8 @@ def check(stated: Stated) -> None:
     """Refuse a statement that no mix could meet."""
     for key, value in stated.items():
         if key == "rest_of_binder":
-            if value not in BINDERS:
-                raise InputError(f"The rest of the binder must be one of: {', '.join(BINDERS)}.")
+            if value not in binders():
+                raise InputError(f"The rest of the binder must be one of: {', '.join(binders())}.")
         elif key not in WORDS:
             if key not in QUANTITIES:
                 raise InputError(f"{key!r} cannot be stated. These can: {', '.join(NUMBERS)}.")

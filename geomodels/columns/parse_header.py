@@ -92,14 +92,25 @@ def without_age(text: str) -> str:
     return _AGE.sub(" ", text)
 
 
+def forget_spellings() -> None:
+    """Look headers up afresh, as the table of quantities has grown."""
+    for cached in (parse, _respell, _index, _vocabulary, _chinese):
+        cached.cache_clear()
+
+
 def _words(text: str) -> list[str]:
+    return [_respell(word) for word in spelt(text)]
+
+
+def spelt(text: str) -> list[str]:
+    """A header's words, as spellings write them."""
     text = unicodedata.normalize("NFKD", text).casefold().replace("ı", "i")
     text = re.sub(r"[\u0300-\u036f'’′`]|\(component \d+\)|(?<=[a-z)])\.\d$", "", text)
     text = re.sub(r"\bw/o\b", "without", text).replace("±", " sd ").replace("molar ratio", "ratio")
     text = re.sub(r"(?<=\w) ?: ?(?=\w)|[ _-]to[ _-]|[ _]over[ _]", "/", text)
     text = _SIEVES.sub(" ", text)
     text = _chinese().sub(r" \g<0> ", text)
-    return [_respell(word) for word in re.findall(r"[^\W_]+|/", text)]
+    return re.findall(r"[^\W_]+|/", text)
 
 
 @lru_cache(maxsize=4096)

@@ -1,12 +1,25 @@
-"""The one table of quantities that a column can hold, and of their spellings.
-
-Spellings are separated by commas. Within one, ``|`` separates alternatives, ``_`` joins the words
-of an alternative, the parts between spaces may come in any order, and `` / `` makes a ratio.
-Where quantities share a spelling ("FA"), the unit, the values and the other columns decide.
-"""
+"""The one table of quantities that a column can hold. `spellings` says how they are spelt."""
 
 from dataclasses import dataclass
 from math import inf
+
+from geomodels.columns.material_kinds import KINDS, MaterialKind
+from geomodels.columns.spellings import (
+    ACTIVATOR,
+    AGGREGATE,
+    BINDER,
+    CURING,
+    DIMENSION,
+    DRY,
+    HEAT,
+    LIQUID,
+    NAOH,
+    POWDER,
+    SILICATE,
+    SOLUTION,
+    TEMPERATURE,
+    TIME,
+)
 
 
 @dataclass(frozen=True)
@@ -23,79 +36,23 @@ def _family(family: str, unit: str, **rows: tuple) -> list[Quantity]:
     return [Quantity(key, family, row[0], unit, *row[1:]) for key, row in rows.items()]
 
 
-_ASH = "fly_ash|pfa|fa|ash|coal_ash|flugasche|ceniza_volante|cinza_volante|cendres_volantes|粉煤灰"
-_SLAG = (
-    "slag|ggbs|ggbfs|gbfs|gbs|bfs|ggbf_slag|furnace_slag|huttensand|escoria|laitier|"
-    "矿渣|矿粉|矿渣粉"
-)
-_CEMENT = "cement|opc|pc|cem|cem_i|zement|cemento|cimento|ciment|水泥"
-_BINDER = "binder|b|bi|precursor|powder|cementitious|cm|source_material|bindemittel|胶凝材料"
-_POWDER = f"{_BINDER}|{_ASH}|slag|ggbs|ggbfs|mk|metakaolin"
-_NAOH = "naoh|sh|nh|sodium_hydroxide|hydroxide|caustic_soda|natronlauge|氢氧化钠"
-_SILICATE = (
-    "silicate|na2sio3|na2sio2|nasio3|ss|ns|sodium_silicate|water_glass|wg|wasserglas|水玻璃|硅酸钠"
-)
-_SOLUTION = "solution|sol|soln|liquid|aq|l|溶液"
-_DRY = "solids|solid|dry|pellets|flakes|anhydrous"
-_POWDERED = "dry|anhydrous|powder|solid"
-_DRY_SALT = (
-    "metasilicate|sodium_metasilicate|na2co3|sodium_carbonate|soda_ash|na2so4|sodium_sulfate"
-)
-_ALKALI = "activator|alkali|alkaline|activating"
-_ACTIVATOR = f"{_ALKALI}|aa|aas|al|ak|alkaline_activator|alkali_activator|激发剂"
-_AGGREGATE = "aggregate|aggregates|agg|aggr|aggs|aggreg"
-_SAND = (
-    "sand|river_sand|m_sand|silica_sand|quartz_sand|fagg|nfa|rfa|arena|areia|sable|砂|砂子|细骨料"
-)
-_STONE = (
-    "coarse|ca|cagg|nca|rca|gravel|stone|crushed_stone|kies|grava|brita|gravier|石子|碎石|粗骨料"
-)
-_LIQUID = (
-    f"{_ACTIVATOR}|a|{_SOLUTION}|alkaline_liquid|alkaline_solution|activator_solution|"
-    "alkali_solution|alk|act|alkali_activator_solution|alkaline_activator_solution"
-)
-_WATER = "water|w|wasser|agua|eau|水|用水量"
-_PLASTICIZER = (
-    "superplasticizer|superplasticiser|superplastic|plasticizer|plasticiser|sp|hrwr|hrwra|mrwr|pce|"
-    "water_reducer|water_reducing_agent|fliessmittel|减水剂"
-)
-_CURING = "curing|cure|cured|养护"
-_HEAT = "heat|oven|steam|initial|thermal|elevated|heating"
-_TEMPERATURE = "temperature|temp|tem|temperatur|temperatura|温度"
-_DIMENSION = "length|breadth|width|height|diameter|dia|area"
-_TIME = "time|duration|period|时间"
+def amount_of(kind: MaterialKind) -> Quantity:
+    """A column of a kind of material."""
+    key, label = kind.column or (kind.key, kind.label)
+    return Quantity(key, kind.family, label, "kg/m³", kind.spellings, kind.typical)
+
+
+def _amounts(family: str) -> list[Quantity]:
+    return [amount_of(kind) for kind in KINDS.values() if kind.family == family and kind.spellings]
 
 
 def _oxide(label: str, spelling: str) -> tuple[str, str]:
-    return label, f"{spelling}, {spelling} {_POWDER}"
-
-
-def _share(spelling: str) -> str:
-    """A material by itself, or over the binder."""
-    return f"{spelling}, {spelling} / binder|b|precursor"
+    return label, f"{spelling}, {spelling} {POWDER}"
 
 
 _INPUTS = [
-    *_family(
-        "binder", "kg/m³",
-        fly_ash=("Fly ash", f"{_share(_ASH)}, f|ffa|cfa", (0, 560)),
-        slag=("Slag", f"{_share(_SLAG)}, s|sl|sg", (0, 500)),
-        cement=("Cement", f"{_share(_CEMENT)}, c"),
-        metakaolin=("Metakaolin", _share("metakaolin|mk|kaolin|calcined_clay|偏高岭土")),
-        silica_fume=("Silica fume", _share("silica_fume|silica_fumes|sf|micro_silica|硅灰")),
-        limestone=(
-            "Limestone powder",
-            f"{_share('limestone|ls|lsp|lp|石灰石粉')}, limestone powder|filler",
-        ),
-        pozzolan=("Natural pozzolan", "pozzolan|pozzolana|np|volcanic_ash|pumice"),
-        other_binder=(
-            "Other binder",
-            "other scm|scms|binder, scm, rice_husk_ash|rha|pofa|palm_oil_fuel_ash|red_mud|"
-            "glass_powder|bagasse_ash|steel_slag|ladle_slag|bottom_ash|alccofine|quartz_powder|"
-            "quartz_flour|qp|mineral_admixture",
-        ),
-        binder=("Total binder", _BINDER),
-    ),
+    *_amounts("binder"),
+    *_family("binder", "kg/m³", binder=("Total binder", BINDER)),
     *_family(
         "oxide", "%",
         sio2=_oxide("Binder SiO₂", "sio2|si02|silicon_dioxide"),
@@ -115,9 +72,9 @@ _INPUTS = [
     ),
     *_family(
         "property", "%",
-        silicate_na2o=("Na₂O in silicate", f"na2o {_SILICATE}|l, na2o", (0, 20)),
-        silicate_sio2=("SiO₂ in silicate", f"sio2 {_SILICATE}|l, sio2", (0, 38)),
-        silicate_water=("Water in silicate", f"h2o|water {_SILICATE}, h2o", (0, 75)),
+        silicate_na2o=("Na₂O in silicate", f"na2o {SILICATE}|l, na2o", (0, 20)),
+        silicate_sio2=("SiO₂ in silicate", f"sio2 {SILICATE}|l, sio2", (0, 38)),
+        silicate_water=("Water in silicate", f"h2o|water {SILICATE}, h2o", (0, 75)),
     ),
     *_family(
         "property", "",
@@ -127,20 +84,15 @@ _INPUTS = [
         material_density=("Ingredient density", "ingredient_density"),
         material_source=("Material source", "material_source|supplier"),
     ),
+    *_amounts("activator"),
     *_family(
         "activator", "kg/m³",
-        naoh_solution=("NaOH solution", f"{_NAOH}, {_NAOH} {_SOLUTION}", (20, inf)),
-        naoh_solids=("NaOH solids", f"{_NAOH} {_DRY}"),
-        silicate_solution=("Sodium silicate solution", f"{_SILICATE}, {_SILICATE} {_SOLUTION}"),
-        dry_activator=(
-            "Dry activator",
-            f"{_SILICATE}|{_ACTIVATOR} {_POWDERED}, {_DRY_SALT}, {_DRY_SALT} {_POWDERED}",
-        ),
+        naoh_solids=("NaOH solids", f"{NAOH} {DRY}"),
         activator=(
-            "Total activator", f"{_ACTIVATOR}|solution|alkali_content, {_ACTIVATOR} {_SOLUTION}"
+            "Total activator", f"{ACTIVATOR}|solution|alkali_content, {ACTIVATOR} {SOLUTION}"
         ),
-        silicate_na2o_mass=("Na₂O from silicate", f"na2o {_DRY}|{_SILICATE}"),
-        silicate_sio2_mass=("SiO₂ from silicate", f"sio2 {_DRY}|{_SILICATE}"),
+        silicate_na2o_mass=("Na₂O from silicate", f"na2o {DRY}|{SILICATE}"),
+        silicate_sio2_mass=("SiO₂ from silicate", f"sio2 {DRY}|{SILICATE}"),
     ),
     *_family(
         "activator", "mol %",
@@ -153,53 +105,40 @@ _INPUTS = [
         "molarity", "mol/L",
         molarity=(
             "NaOH molarity",
-            f"molarity|molar|m|concentration|conc|molar_concentration|molaritat|molaridad|{_NAOH},"
-            f"{_NAOH} molarity|molar|m|concentration|conc|molar_concentration|浓度|{_SOLUTION},"
-            f"{_NAOH} solution molarity|concentration, {_ACTIVATOR}|solution molarity",
+            f"molarity|molar|m|concentration|conc|molar_concentration|molaritat|molaridad|{NAOH},"
+            f"{NAOH} molarity|molar|m|concentration|conc|molar_concentration|浓度|{SOLUTION},"
+            f"{NAOH} solution molarity|concentration, {ACTIVATOR}|solution molarity",
             (1, 20),
         ),
     ),
-    *_family(
-        "aggregate", "kg/m³",
-        fine_aggregate=("Fine aggregate", f"{_SAND}|fine|fa|s, fine|f {_AGGREGATE}", (400, inf)),
-        coarse_aggregate=("Coarse aggregate", f"{_STONE}, coarse|c {_AGGREGATE}", (100, inf)),
-        aggregate=("Total aggregate", f"{_AGGREGATE}|a", (500, inf)),
-    ),
-    *_family(
-        "water", "kg/m³",
-        water=(
-            "Added water", f"{_WATER}|h2o|ew, water|h2o added|extra|additional|add|free|mixing"
-        ),
-        total_water=("Total water", "water total|eff|effective, water"),
-    ),
-    *_family(
-        "admixture", "kg/m³",
-        superplasticizer=("Superplasticizer", _share(_PLASTICIZER)),
-    ),
+    *_amounts("aggregate"),
+    *_amounts("water"),
+    *_family("water", "kg/m³", total_water=("Total water", "water total|eff|effective, water")),
+    *_amounts("admixture"),
     *_family(
         "ratio", "",
-        water_binder=("Water/binder", f"water|w / {_POWDER}|p, wb|wbr|水胶比"),
+        water_binder=("Water/binder", f"water|w / {POWDER}|p, wb|wbr|水胶比"),
         water_cement=("Water/cement", "water|w|eff_w|effective_water / cement|c, wc|wcr|水灰比"),
         water_solids=("Water/solids", "water|w / solids|solid|s|gps|geopolymer_solids"),
         activator_binder=(
             "Activator/binder",
-            f"{_LIQUID} / {_POWDER}, liquid|l / solid|solids|s, 液固比|液胶比",
+            f"{LIQUID} / {POWDER}, liquid|l / solid|solids|s, 液固比|液胶比",
         ),
         binder_activator=(
             "Binder/activator",
-            f"{_POWDER} / activator|aa|aas|al|liquid|solution|alkaline_activator,"
+            f"{POWDER} / activator|aa|aas|al|liquid|solution|alkaline_activator,"
             "solid|s / liquid|l",
         ),
-        naoh_silicate=("NaOH/silicate", f"{_NAOH} / {_SILICATE}"),
-        silicate_naoh=("Silicate/NaOH", f"{_SILICATE} / {_NAOH}"),
+        naoh_silicate=("NaOH/silicate", f"{NAOH} / {SILICATE}"),
+        silicate_naoh=("Silicate/NaOH", f"{SILICATE} / {NAOH}"),
         sand_binder=(
             "Sand/binder",
-            f"sand|s|fine_aggregate|fine_agg / {_POWDER}, fa / {_BINDER}, 砂胶比",
+            f"sand|s|fine_aggregate|fine_agg / {POWDER}, fa / {BINDER}, 砂胶比",
             (1, 10),
         ),
         binder_sand=("Binder/sand", "binder|b / sand|fine_aggregate|fine_agg, 胶砂比"),
-        coarse_binder=("Coarse aggregate/binder", f"ca|coarse_aggregate|coarse_agg / {_POWDER}"),
-        aggregate_binder=("Aggregate/binder", f"{_AGGREGATE} / {_POWDER}"),
+        coarse_binder=("Coarse aggregate/binder", f"ca|coarse_aggregate|coarse_agg / {POWDER}"),
+        aggregate_binder=("Aggregate/binder", f"{AGGREGATE} / {POWDER}"),
         silica_modulus=(
             "Silica modulus",
             "sio2 / na2o|m2o, ms|modulus|模数, modulus silica|silicate|activator|ms",
@@ -207,13 +146,13 @@ _INPUTS = [
         ),
         h2o_na2o=("H₂O/Na₂O", "h2o / na2o"),
         si_al=("Si/Al", "si / al"),
-        solids_aggregate=("Solids/aggregate", f"solids|solid|geopolymer_solids / {_AGGREGATE}"),
+        solids_aggregate=("Solids/aggregate", f"solids|solid|geopolymer_solids / {AGGREGATE}"),
     ),
     *_family(
         "ratio", "%",
         na2o_dosage=(
             "Na₂O dosage",
-            f"na2o, na2o / {_POWDER}, na2o|alkali dosage|equivalent|eq, na2oeq|碱当量,"
+            f"na2o, na2o / {POWDER}, na2o|alkali dosage|equivalent|eq, na2oeq|碱当量,"
             "alkali_content",
         ),
     ),
@@ -221,8 +160,8 @@ _INPUTS = [
         "curing", "°C",
         curing_temp=(
             "Curing temperature",
-            f"{_TEMPERATURE}|t|ct|tc|{_CURING}|oven, {_TEMPERATURE}|t {_CURING}|{_HEAT},"
-            f"{_TEMPERATURE} {_CURING} {_HEAT}",
+            f"{TEMPERATURE}|t|ct|tc|{CURING}|oven, {TEMPERATURE}|t {CURING}|{HEAT},"
+            f"{TEMPERATURE} {CURING} {HEAT}",
             (15, 200),
         ),
     ),
@@ -230,8 +169,8 @@ _INPUTS = [
         "curing", "h",
         curing_time=(
             "Curing time",
-            f"{_TIME}|ct|{_CURING}|oven, {_TIME} {_CURING}|{_HEAT}, {_CURING} {_HEAT},"
-            f"{_TIME} {_CURING} {_HEAT}",
+            f"{TIME}|ct|{CURING}|oven, {TIME} {CURING}|{HEAT}, {CURING} {HEAT},"
+            f"{TIME} {CURING} {HEAT}",
         ),
         rest_time=("Rest before heating", "rest_before_heating"),
     ),
@@ -239,9 +178,9 @@ _INPUTS = [
         "age", "days",
         age=(
             "Age",
-            f"age|alter|edad|idade|龄期|t|{_TIME}|{_CURING}, {_TIME} {_CURING}|test|testing,"
-            f"{_TIME} hardening,"
-            f"age {_CURING}|test|testing|specimen|specimens|sample|samples|concrete, test|testing",
+            f"age|alter|edad|idade|龄期|t|{TIME}|{CURING}, {TIME} {CURING}|test|testing,"
+            f"{TIME} hardening,"
+            f"age {CURING}|test|testing|specimen|specimens|sample|samples|concrete, test|testing",
         ),
     ),
     *_family(
@@ -250,7 +189,7 @@ _INPUTS = [
             "Specimen",
             "specimen|shape|geometry|mould|mold,"
             "specimen|sample|mould|mold|cube type|shape|size|geometry|dimensions,"
-            f"{_DIMENSION}, specimen|cube|cylinder|cyl {_DIMENSION}",
+            f"{DIMENSION}, specimen|cube|cylinder|cyl {DIMENSION}",
         ),
     ),
 ]  # fmt: skip
@@ -328,6 +267,13 @@ _RECORDS = [
 QUANTITIES = {quantity.key: quantity for quantity in _INPUTS}
 RECORDS = {quantity.key: quantity for quantity in _RECORDS}
 ROLES = QUANTITIES | RECORDS
+
+
+def is_amount(key: str | None) -> bool:
+    """Whether a quantity is a mass: of a material, or of a total or part of some."""
+    return key in QUANTITIES and QUANTITIES[key].unit == "kg/m³"
+
+
 # What shows that a mix holds NaOH or a silicate solution.
 ACTIVATOR_SIGNS = frozenset(
     {key for key, q in QUANTITIES.items() if q.family == "activator" and key != "dry_activator"}

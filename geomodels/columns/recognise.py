@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geomodels.columns.cross_checks import revisions, used_median
+from geomodels.columns.material_kinds import weighed_as_given
 from geomodels.columns.parse_header import Header, parse
 from geomodels.columns.quantities import ROLES, Quantity
 from geomodels.columns.tags import split_tag
@@ -15,11 +16,9 @@ from geomodels.columns.units import UNITS, same_kind
 USUAL_AGES = (1, 2, 3, 7, 14, 21, 28, 56, 60, 90, 91, 112, 120, 180, 270, 360, 365)
 AMOUNT_UNITS = ("kg/m³", "lb/yd³", "lb/ft³", "kg", "g", "lb", "%", "fraction")
 _RECYCLED_SAND = re.compile(r"rfa|recycled.(fine|sand)", re.IGNORECASE)
-# A table can hold several of these, such as two sizes of stone. Of any other, the first counts.
+# A table can hold several of these, and of most materials. Of any other, the first counts.
 _REPEATABLE = frozenset(
-    "fly_ash slag cement metakaolin silica_fume limestone pozzolan other_binder "  # noqa: SIM905
-    "fine_aggregate coarse_aggregate superplasticizer "
-    "dry_activator minor_oxide particle_size specific_gravity material_density fineness specimen "
+    "minor_oxide particle_size specific_gravity material_density fineness specimen "  # noqa: SIM905
     "strength other_result scatter footprint remark".split()
 )
 
@@ -139,7 +138,8 @@ def _choose(
         options.sort(key=lambda key: (key in taken, not _is_typical(ROLES[key], values)))
         if "age" in options and "age" not in taken and looks_like_ages(values):
             return "age"
-    free = (key for key in options if key not in taken or key in _REPEATABLE)
+    repeatable = {*_REPEATABLE, *weighed_as_given()} - {"water"}
+    free = (key for key in options if key not in taken or key in repeatable)
     return next(free, "remark" if {"mix", "study"} & set(options) else None)
 
 

@@ -12,6 +12,7 @@ from geomodels.columns.parse_header import parse
 from geomodels.columns.quantities import QUANTITIES, RECORDS
 from geomodels.columns.recognise import Meaning, recognise
 from geomodels.columns.tags import CATEGORY, INPUT, Tagged, split_tag
+from geomodels.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,13 @@ class Column:
     quantity: str | None = None
     unit: str = ""
     title: str = ""  # an engineer's words for it, without the unit, unique in its table
+
+    def __post_init__(self) -> None:
+        if self.quantity is not None and self.quantity not in QUANTITIES:
+            raise InputError(
+                f"“{self.name}” holds {self.quantity!r}, which is not known here. If that is a "
+                "material of your own, declare it first."
+            )
 
     @property
     def family(self) -> str | None:

@@ -4,12 +4,9 @@ import math
 import re
 from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
-
-from geomodels.chemistry.cure import Cure
-from geomodels.chemistry.naoh_solution import naoh_density
-from geomodels.chemistry.recipe import Ingredient, Recipe
+from geomodels.chemistry.materials import Material
+from geomodels.chemistry.mix import Mix
+from geomodels.chemistry.naoh_solution import naoh_molarity
 from geomodels.errors import InputError
 
 YIELD_SLACK = 0.03  # about what air and default specific gravities leave unknown
@@ -61,7 +58,7 @@ class Line:
     """One ingredient: kg/m³ as designed, and the kg to weigh as it comes from the store."""
 
     label: str
-    material: str
+    kind: str
     content: float
     mass: float
     remark: str = ""
@@ -82,29 +79,28 @@ class Solution:
 class Batch:
     size: Size
     lines: list[Line]
-    solution: Solution | None
-    known: dict[str, float]  # the mix's mass balance
-    cure: Cure | None
+    solutions: list[Solution]
     cautions: list[str]
 
 
-def weigh(recipe: Recipe, mix: pd.DataFrame, size: Size) -> Batch:
-    """The masses for ``size`` of the one mix in ``mix``, corrected for moisture and purity."""
-    if recipe.missing:
-        raise InputError(f"Nothing can be weighed until {' or '.join(recipe.missing)} is stated.")
-    contents = recipe.contents(mix)
-    if not contents.possible[0]:
-        raise InputError(contents.why_impossible(0))
-    scale, cautions = _yield(float(contents.volume[0]), recipe.is_partial)
-    used = [i for i in contents.ingredients if i.mass[0] > 0 or i.material == "water"]
-    lines = [_line(i, scale * size.volume, recipe) for i in used]
-    lines, damp = _correct_water(lines, scale * size.volume)
-    known = {key: float(np.ravel(values)[0]) for key, values in contents.known.items()}
-    naoh = next((i for i in used if i.material == "naoh" and i.density is not None), None)
-    solution = _solution(naoh, scale * size.volume, known["molarity"], recipe) if naoh else None
+def weigh(mix: Mix, size: Size, is_partial: bool = False) -> Batch:
+    """The masses for ``size`` of a mix, corrected for moisture and purity.
+
+    A mix that ``is_partial`` is known to lack an ingredient, so it is not scaled up to fill.
+    """
+    scale, cautions = _yield(mix.volume, is_partial)
+    volume, amounts = scale * size.volume, dict(mix.amounts)
+    if not any(material.kind == "water" for material in amounts):
+        amounts[Material("Added water", "water")] = 0.0
+    lines = [_line(material, content, volume) for material, content in amounts.items()]
+    lines, damp = _correct_water(lines, volume)
+    solutions = [
+        _solution(material, content * volume)
+        for material, content in amounts.items()
+        if material.concentration is not None
+    ]
     lines = [line for line in lines if line.mass > 0 or line.content > 0]
-    cure = None if contents.cures is None else contents.cures.one(0)
-    return Batch(size, lines, solution, known, cure, cautions + damp)
+    return Batch(size, lines, solutions, cautions + damp)
 
 
 def usual_mould(specimen: object, has_coarse: bool) -> str:
@@ -128,28 +124,25 @@ def _yield(volume: float, is_partial: bool) -> tuple[float, list[str]]:
     return 1 / volume, [scaled]
 
 
-def _line(ingredient: Ingredient, volume: float, recipe: Recipe) -> Line:
-    content, material = float(ingredient.mass[0]), ingredient.material
-    moisture = recipe.materials.get(material, "moisture")
+def _line(material: Material, content: float, volume: float) -> Line:
+    moisture, absorption, purity = material.moisture, material.absorption, material.purity
     factor, remark = 1.0, ""
-    if moisture is not None:
-        absorption = recipe.materials.get(material, "absorption")
+    if moisture is not None and absorption is not None:
         factor = (100 + moisture) / (100 + absorption)
         remark = f"Moisture {moisture:g}%, absorption {absorption:g}%"
         remark = "Saturated, surface-dry" if moisture == absorption else remark
-    elif material == "naoh" and ingredient.density is None:
-        purity = recipe.materials.get("naoh", "purity")
+    elif purity is not None and material.concentration is None:
         factor, remark = 100 / purity, f"{purity:g}% pure; dissolve in the added water"
-    return Line(ingredient.label, material, content, content * volume * factor, remark)
+    return Line(material.name, material.kind, content, content * volume * factor, remark)
 
 
 def _correct_water(lines: list[Line], volume: float) -> tuple[list[Line], list[str]]:
     """What damp aggregate brings, or dry aggregate takes, is made up in the added water alone."""
     # Pellets weigh more than their NaOH too, but an impurity is not water.
-    surplus = sum(line.mass - line.content * volume for line in lines if line.material != "naoh")
+    surplus = sum(line.mass - line.content * volume for line in lines if line.kind != "naoh")
     if abs(surplus) < 1e-9:
         return lines, []
-    place = next(n for n, line in enumerate(lines) if line.material == "water")
+    place = next(n for n, line in enumerate(lines) if line.kind == "water")
     water = lines[place]
     change = min(surplus, water.mass)
     remark = f"{'Less' if change > 0 else 'Plus'} {kilograms(abs(change))} for moisture"
@@ -163,11 +156,11 @@ def _correct_water(lines: list[Line], volume: float) -> tuple[list[Line], list[s
     return [*lines[:place], corrected, *lines[place + 1 :]], [too_wet] * (surplus > water.mass)
 
 
-def _solution(naoh: Ingredient, volume: float, molarity: float, recipe: Recipe) -> Solution:
-    mass, purity = naoh.mass[0] * volume, recipe.materials.get("naoh", "purity")
-    pellets = mass * np.ravel(naoh.solids)[0] * 100 / purity
-    litres = 1000 * mass / naoh_density(naoh.solids)[0]
-    return Solution(molarity, purity, float(pellets), float(mass - pellets), float(litres))
+def _solution(naoh: Material, mass: float) -> Solution:
+    purity = naoh.purity or 100.0
+    pellets = mass * naoh.solids * 100 / purity
+    molarity, litres = float(naoh_molarity(naoh.solids)), 1000 * mass / naoh.density
+    return Solution(molarity, purity, pellets, mass - pellets, litres)
 
 
 def kilograms(mass: float) -> str:

@@ -12,6 +12,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.design.optimiser import check_count, check_number, prepare
 from geomodels.design.search.predictor import Predictor
 from geomodels.models.encoding import Encoder
+from geomodels.models.seeds import Seed, as_seed
 
 LEVEL = 0.8
 REACH = 2.5  # trials may go this many times as far from tested mixes as proposals may
@@ -30,7 +31,7 @@ def suggest_trials(
     limits: Mapping[str, Any] | None = None,
     like: Any = None,
     materials: Materials | None = None,
-    random_state: int | None = 0,
+    random_state: Seed = 0,
 ) -> pd.DataFrame:
     """Up to ``count`` distinct, untested mixes whose results would say most about ``strength``.
 
@@ -40,10 +41,10 @@ def suggest_trials(
     check_number("strength", strength)
     check_count(count)
     predictor, region, _ = prepare(model, data, age, limits, like, materials)
-    rng = np.random.default_rng(random_state)
+    rng = np.random.default_rng(as_seed(random_state))
     around = np.vstack([region.anchors(), rng.uniform(size=(10, len(region.free)))])
     mixes = region.mixes(region.sample(around, CANDIDATES, rng)).drop_duplicates()
-    mixes = mixes[region.faults(mixes, region.recipe.contents(mixes), REACH) == 0]
+    mixes = mixes[region.faults(mixes, region.recipe.mixes(mixes), REACH) == 0]
     trials = mixes.iloc[choose_trials(predictor, data, mixes, strength, count)]
     oven = [name for name in region.free if name in region.cures.names]
     if one_oven and oven and len(trials):

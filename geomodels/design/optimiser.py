@@ -2,118 +2,47 @@
 
 import math
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
-from geomodels.chemistry import footprint
 from geomodels.chemistry.materials import Materials
-from geomodels.chemistry.recipe import Recipe
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.search.cure_choices import with_true_temperatures
 from geomodels.design.search.evolution import GENERATIONS, MixSearch, distinct, front, ranked
 from geomodels.design.search.feasible_region import Region
 from geomodels.design.search.held_materials import most_tested
-from geomodels.design.search.predictor import BAND_LEVEL, Predictor
-from geomodels.design.search.user_limits import design_age, nearest_age
-from geomodels.design.slider_space import space_of
+from geomodels.design.search.predictor import Predictor
+from geomodels.design.search.user_limits import Limit, design_age, nearest_age
+from geomodels.design.search_result import OBJECTIVES, Design, caveats, held_inputs, tested_results
 from geomodels.errors import InputError
+from geomodels.models.conformal import BAND_LEVEL
+from geomodels.models.seeds import Seed
 
-OBJECTIVES = {"co2": "CO₂", "cost": "cost", "strength": "strength"}
+Objective = Literal["co2", "cost", "strength"]
 LEAST_MIXES = 5
 FRONT_SIZE = 60
 MAX_OTHERS = 2000
 
 
-@dataclass(frozen=True, eq=False)
-class Design:
-    """All that a search found.
-
-    Attributes
-    ----------
-    mixes : DataFrame
-        The proposals, best first, and then the front, strongest first.
-    outcomes : DataFrame
-        For each mix: predicted mean ``strength``, its 90% band from ``low`` to ``high``, and the
-        strength ``promised`` at the asked probability, in MPa; ``co2`` in kg/m³, ``cost`` per m³
-        and ``volume`` in m³. A mix that holds anything with no factor has no ``co2``, and its
-        ``counted_co2`` is that of all the rest. One with anything unpriced has no ``cost``.
-    count : int
-        How many of the mixes are proposals.
-    objective : str
-        What was optimised: strength, if what was asked for could not be worked out.
-    target : float
-        The strength that had to be promised, MPa, margin included.
-    tested : DataFrame
-        The ``mix``, measured ``strength``, ``counted_co2`` and ``cost`` of the results nearest
-        in age.
-    like
-        A tested mix made of the materials that the proposals use.
-    alternative
-        If there is no proposal, a tested mix of other materials that does reach the target.
-    left_out, left_out_of_cost : list of str
-        What ``counted_co2`` lacks, and what ``cost`` does.
-    unpriced : list of str
-        Ingredients whose price must be given before there is a cost.
-    obstacle : str
-        What kept the search from more: why no mix is allowed at all, or which inputs were held.
-    """
-
-    mixes: pd.DataFrame
-    outcomes: pd.DataFrame
-    count: int
-    objective: str
-    target: float
-    probability: float
-    age: float | None
-    tested: pd.DataFrame
-    like: Any
-    alternative: Any
-    notes: list[str]
-    left_out: list[str]
-    left_out_of_cost: list[str]
-    unpriced: list[str]
-    obstacle: str
-
-    @property
-    def when(self) -> str:
-        """The age that the strengths are for, in words."""
-        if self.age is None:
-            return "at the table's unstated age"
-        return f"at {self.age:g} day{'' if self.age == 1 else 's'}"
-
-    @property
-    def most(self) -> float | None:
-        """The most that can be promised, MPa; None if no mix is allowed at all."""
-        return float(self.outcomes.promised.max()) if len(self.outcomes) else None
-
-    @property
-    def shortfall(self) -> str:
-        """Why there is no proposal, or nothing if there is one."""
-        if self.count:
-            return ""
-        sentences = [self.obstacle]
-        if self.most is not None:
-            sentences[:0] = [
-                f"No mix reaches {self.target:g} MPa with {self.probability:.0%} probability.",
-                f"The most that can be promised is {math.floor(self.most * 10) / 10:g} MPa.",
-            ]
-        if self.alternative is not None:
-            sentences.append(f"Other materials can: those of mix {self.alternative}.")
-        return " ".join(filter(None, sentences))
-
-
 def design_mix(
-    model: Any,
+    model: BaseEstimator,
     data: Dataset,
     strength: float = 0.0,
     age: float | None = None,
     probability: float = 0.9,
-    **options: Any,
+    *,
+    objective: Objective = "co2",
+    limits: Mapping[str, Limit] | None = None,
+    margin: float = 0.0,
+    like: Hashable | None = None,
+    materials: Materials | None = None,
+    count: int = 4,
+    random_state: Seed = 0,
 ) -> pd.DataFrame:
     """Trial mixes that reach a strength with the least CO₂.
 
@@ -123,7 +52,7 @@ def design_mix(
         Trained on ``data``.
     data : Dataset
     strength : float
-        The strength to reach, MPa.
+        The value to reach, in the unit of ``data.target``: MPa, for strength.
     age : float, optional
         Days, within the tested ages. By default 28, or the nearest to it.
     probability : float
@@ -135,7 +64,7 @@ def design_mix(
         Under a header or a quantity key, a value to lock or ``(least, most)``, with None for no
         limit: ``{"molarity": (None, 12), "curing_temp": 25}``.
     margin : float
-        MPa added to ``strength`` for production scatter: k × s.
+        Added to ``strength`` for production scatter: k × s.
     like : optional
         A mix id. Oxides, other properties of materials and categories are held at that mix's
         values, unless locked. By default, at those of the most tested materials.
@@ -143,16 +72,49 @@ def design_mix(
         Specific gravities, CO₂ factors and prices.
     count : int
         The most proposals to return.
-    random_state : int
+    random_state : int, RandomState or None
+        Seeds the search.
 
     Returns
     -------
     DataFrame
         With the columns of ``data.X``, best first; empty if none qualifies. ``attrs["notes"]``
         says what was assumed or is missing, and if it is empty the most that can be promised.
+
+    Raises
+    ------
+    InputError
+        For an impossible request, a missing price, or a table of fewer than five mixes.
+
+    References
+    ----------
+    Völker et al. (2022), fib conference, for the CO₂ factors and the cost of heat curing.
+
+    Examples
+    --------
+    >>> import geomodels as gm
+    >>> data = gm.example("mortar")
+    >>> model = gm.StrengthModel().fit_dataset(data)
+    >>> mixes = gm.design_mix(model, data, strength=15, age=28, limits={"molarity": (None, 12)})
+    >>> low, high = model.predict_interval(mixes, level=0.8)
+    >>> bool((low >= 15).all() and (mixes["naoh_molarity"] <= 12).all())
+    True
     """
-    found = design(model, data, strength, age, probability, **options)
-    if found.objective != options.get("objective", "co2"):
+    found = design(
+        model,
+        data,
+        strength,
+        age,
+        probability,
+        objective=objective,
+        limits=limits,
+        margin=margin,
+        like=like,
+        materials=materials,
+        count=count,
+        random_state=random_state,
+    )
+    if found.objective != objective:
         warnings.warn(found.notes[0], stacklevel=2)
     mixes = found.mixes.iloc[: found.count].copy()
     mixes.attrs = {"notes": [note for note in (found.shortfall, *found.notes) if note]}
@@ -166,13 +128,13 @@ def design(
     age: float | None = None,
     probability: float = 0.9,
     *,
-    objective: str = "co2",
-    limits: Mapping[str, Any] | None = None,
+    objective: Objective = "co2",
+    limits: Mapping[str, Limit] | None = None,
     margin: float = 0.0,
-    like: Any = None,
+    like: Hashable | None = None,
     materials: Materials | None = None,
     count: int = 4,
-    random_state: int | None = 0,
+    random_state: Seed = 0,
 ) -> Design:
     """As `design_mix`, with each proposal's outcomes, the front and the tested mixes."""
     _check(strength, margin, probability, objective, count)
@@ -193,24 +155,25 @@ def design(
     _, low, high = predictor.band(mixes, BAND_LEVEL)
     outcomes = outcomes.drop(columns="faults").reset_index(drop=True).assign(low=low, high=high)
     recipe = region.recipe
-    contents = recipe.contents(mixes if len(mixes) else data.X[region.stock.rows])
-    held = f"{_held(region, objective)} {region.cures.note}".strip()
+    weighed = recipe.mixes(mixes if len(mixes) else data.X[region.stock.rows])
+    held = f"{held_inputs(region, objective)} {region.cures.note}".strip()
     obstacle = held if len(mixes) else f"{region.obstacle(search.nearest_miss())} {held}".strip()
     return Design(
         mixes,
         outcomes,
         len(proposals),
         objective,
+        data.target,
         target,
         probability,
         age if data.ages else None,
-        tested=_tested(nearest_age(data, age), region.recipe),
+        tested=tested_results(nearest_age(data, age), region.recipe),
         like=data.mix.iloc[region.stock.row],
         alternative=None if proposals else _other_stock(region, predictor, probability, target),
-        notes=[*notes, *([held] if held and proposals else []), *_caveats(region)],
-        left_out=footprint.left_out(contents, recipe.materials),
-        left_out_of_cost=footprint.left_out_of_cost(contents),
-        unpriced=footprint.cost(contents, recipe.materials).unpriced,
+        notes=[*notes, *([held] if held and proposals else []), *caveats(region)],
+        left_out=weighed.co2.left_out,
+        left_out_of_cost=weighed.cost.uncountable,
+        unpriced=weighed.cost.unpriced,
         obstacle=obstacle,
     )
 
@@ -234,7 +197,7 @@ def prepare(
 
 def check_number(name: str, value: Any) -> None:
     if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise InputError(f"{name} must be a number of MPa, 0 or more, not {value!r}.")
+        raise InputError(f"{name} must be a number, 0 or more, not {value!r}.")
 
 
 def check_count(count: Any, most: int = 50) -> None:
@@ -252,7 +215,7 @@ def _check(strength: Any, margin: Any, probability: Any, objective: Any, count: 
         raise InputError(f"objective must be one of {', '.join(OBJECTIVES)}, not {objective!r}.")
 
 
-def _attainable(region: Region, objective: str) -> tuple[str, list[str]]:
+def _attainable(region: Region, objective: Objective) -> tuple[Objective, list[str]]:
     """The objective that the columns allow, and what is missing."""
     recipe = region.recipe
     if not region.is_weighable:
@@ -260,43 +223,16 @@ def _attainable(region: Region, objective: str) -> tuple[str, list[str]]:
         if recipe.missing:
             cause = f"the table does not give {' or '.join(recipe.missing)}"
         what = "cost" if objective == "cost" else "CO₂"
-        return "strength", [f"Designed for strength. The {what} cannot be worked out, as {cause}."]
-    contents = recipe.contents(region.data.X[region.stock.rows])
-    if objective == "cost" and (unpriced := footprint.cost(contents, recipe.materials).unpriced):
+        return "strength", [
+            f"Designed for {region.data.target.noun}. The {what} cannot be worked out, as {cause}."
+        ]
+    weighed = recipe.mixes(region.data.X[region.stock.rows])
+    if objective == "cost" and (unpriced := weighed.cost.unpriced):
         raise InputError(
             f"The least cost needs your price for each ingredient. Missing: {', '.join(unpriced)}.",
             argument="materials",
         )
     return objective, []
-
-
-def _held(region: Region, objective: str) -> str:
-    """In words, the inputs that were held because the objective would have had them for nothing."""
-    if not region.uncounted:
-        return ""
-    space = space_of(region.data)
-    values = "; ".join(space.phrase(name, region.base[name]) for name in region.uncounted)
-    return (
-        f"Held, because a change would not show in the {OBJECTIVES[objective]}: {values}. To "
-        "change one, lock it at another value; to free a mass, enter its CO₂ factor or price."
-    )
-
-
-def _caveats(region: Region) -> list[str]:
-    data, notes = region.data, list(region.notes)
-    if not region.stock.rows.all():
-        mixes = data.mix[region.stock.rows].nunique()
-        notes.append(
-            f"Materials are held at those of mix {data.mix.iloc[region.stock.row]}, from which "
-            f"{mixes} of the table's {data.mix.nunique()} mixes were made."
-        )
-    if len(data.ages) == 1:
-        notes.append(f"{data.say_age('Strengths are')}, the table's only age.")
-    if not data.ages:
-        notes.append("The table gives no age, so strengths are for the age at which it was tested.")
-    if assumptions := region.recipe.assumptions:
-        notes.append(f"Assumptions. {'. '.join(assumptions)}.")
-    return notes
 
 
 def _other_stock(region: Region, predictor: Predictor, probability: float, target: float) -> Any:
@@ -306,7 +242,7 @@ def _other_stock(region: Region, predictor: Predictor, probability: float, targe
     if not len(rows):
         return None
     others = region.data.X.iloc[rows].assign(**region.age)
-    is_allowed = region.faults(others, region.recipe.contents(others)) == 0
+    is_allowed = region.faults(others, region.recipe.mixes(others)) == 0
     true = with_true_temperatures(region.data, region.recipe)
     is_allowed &= region.limits.within(true[region.cures.names].iloc[rows])
     rows = rows[is_allowed & (predictor.promise(others, probability)[1] >= target)]
@@ -315,15 +251,3 @@ def _other_stock(region: Region, predictor: Predictor, probability: float, targe
 
 def _thinned(rows: np.ndarray) -> np.ndarray:
     return rows[np.linspace(0, len(rows) - 1, min(len(rows), FRONT_SIZE)).astype(int)]
-
-
-def _tested(data: Dataset, recipe: Recipe) -> pd.DataFrame:
-    contents = recipe.contents(data.X)
-    return pd.DataFrame(
-        {
-            "mix": data.mix.to_numpy(),
-            "strength": data.y.to_numpy(),
-            "counted_co2": footprint.co2(contents, recipe.materials).counted,
-            "cost": footprint.cost(contents, recipe.materials).total,
-        }
-    )

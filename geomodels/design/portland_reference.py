@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 
-from geomodels.chemistry import footprint
 from geomodels.chemistry.materials import Materials
 from geomodels.columns.schema import find
 from geomodels.datasets.dataset import Dataset
@@ -32,11 +31,11 @@ def similar_portland(strength: float, age: float | None, materials: Materials) -
     days = min(plain, key=lambda tested: abs(np.log(tested / max(age or 28, 0.1))))
     data = plain[days]
     near = data.take(np.argsort(np.abs(data.y.to_numpy() - strength), kind="stable")[:NEAREST])
-    contents = near.recipe(materials).contents(near.X)
-    co2 = footprint.co2(contents, materials).total
+    weighed = near.recipe(materials).mixes(near.X)
+    co2 = weighed.co2.total
     row = np.argsort(co2)[len(co2) // 2]
-    cost = footprint.cost(contents, materials).total[row]
-    return Portland(near.y[row], days, contents.known["cement"][row], co2[row], cost)
+    cost = weighed.cost.total[row]
+    return Portland(near.y[row], days, weighed.known["cement"][row], co2[row], cost)
 
 
 @cache

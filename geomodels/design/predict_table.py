@@ -9,8 +9,9 @@ from geomodels.chemistry import footprint
 from geomodels.chemistry.materials import Materials
 from geomodels.columns.schema import find
 from geomodels.datasets.dataset import Dataset
-from geomodels.design.search.predictor import BAND_LEVEL, Predictor
+from geomodels.design.search.predictor import Predictor
 from geomodels.design.slider_space import space_of
+from geomodels.models.conformal import BAND_LEVEL
 
 OFF_VOLUME = 0.05
 OFF_LINK = 0.03  # of the linked column's value, or of its tested range if that is more
@@ -24,31 +25,29 @@ def predict_table(
     ``mixes`` has the columns of ``data.X``, and names for an index.
     """
     recipe = data.recipe(materials)
-    contents = recipe.contents(mixes)
+    weighed = recipe.mixes(mixes)
     strength, low, high = Predictor(model, data).band(mixes, BAND_LEVEL)
     flags, learned = _flags(data, mixes), getattr(model, "data_", data)
     if age := find(data.columns, "age"):
         other_age = ~mixes[age].isin(learned.ages) & (len(learned.ages) == 1)
         flags["The model does not know this age"] = other_age.to_numpy()
     if not recipe.missing:
-        flags["Cannot be weighed out"] = ~contents.possible
-        flags["Does not fill 1 m³"] = (np.abs(contents.volume - 1) > OFF_VOLUME) & (
+        flags["Cannot be weighed out"] = ~weighed.possible
+        flags["Does not fill 1 m³"] = (np.abs(weighed.volume - 1) > OFF_VOLUME) & (
             not recipe.is_partial
         )
     texts = np.array(list(flags))
-    carbon = f"CO₂{footprint.without(footprint.left_out(contents, recipe.materials))}"
-    price = f"Cost{footprint.without(footprint.left_out_of_cost(contents))}"
+    carbon = f"CO₂{footprint.without(weighed.co2.left_out)}"
+    price = f"Cost{footprint.without(weighed.cost.uncountable)}"
     found = pd.DataFrame(
         {
             "Mix": mixes.index.astype(str),
-            f"{learned.say_age('Predicted')}, MPa": strength,
-            "90% band from, MPa": low,
-            "90% band to, MPa": high,
+            data.target.with_unit(learned.say_age("Predicted")): strength,
+            data.target.with_unit("90% band from"): low,
+            data.target.with_unit("90% band to"): high,
             "Flags": ["; ".join(texts[row]) for row in np.column_stack(list(flags.values()))],
-            f"{carbon}, kg/m³": footprint.co2(contents, recipe.materials).counted,
-            f"{price}, {recipe.materials.currency}/m³": footprint.cost(
-                contents, recipe.materials
-            ).total,
+            f"{carbon}, kg/m³": weighed.co2.counted,
+            f"{price}, {recipe.materials.currency}/m³": weighed.cost.total,
         }
     ).round(1)
     found = found.rename(columns=lambda name: f"{name} (result)" if name in mixes else name)

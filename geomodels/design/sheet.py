@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry import stated_constants
-from geomodels.chemistry.materials import ASSUMED, PROPERTIES, material_label
+from geomodels.chemistry.materials import PROPERTIES, material_label
+from geomodels.chemistry.mix import Mixes
 from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.material_kinds import ASSUMED
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.datasets.add_results import results_form
 from geomodels.design.batch import Batch, Size, kilograms, weigh
+from geomodels.errors import InputError
 from geomodels.exports import xlsx_bytes
 from geomodels.paths import ASSETS
 
@@ -49,13 +52,20 @@ class Sheet:
 
     recipe: Recipe
     mix: pd.DataFrame
+    mixes: Mixes  # of that one row
     batch: Batch
     title: str = "Trial mix"
     expectation: str = ""
 
     @classmethod
     def of(cls, recipe: Recipe, mix: pd.DataFrame, size: Size, **words: str) -> "Sheet":
-        return cls(recipe, mix, weigh(recipe, mix, size), **words)
+        """The sheet for the one row of ``mix``."""
+        if recipe.missing:
+            raise InputError(
+                f"Nothing can be weighed until {' or '.join(recipe.missing)} is stated."
+            )
+        mixes = recipe.mixes(mix)
+        return cls(recipe, mix, mixes, weigh(mixes[0], size, recipe.is_partial), **words)
 
     def html(self) -> str:
         """A self-contained page that prints on one sheet of A4 or Letter."""
@@ -91,7 +101,7 @@ class Sheet:
     @property
     def sections(self) -> dict[str, list[str]]:
         """The sheet's text, by heading."""
-        has_alkali = any(line.material in _ALKALIS for line in self.batch.lines)
+        has_alkali = any(line.kind in _ALKALIS for line in self.batch.lines)
         safety = ALKALI_SAFETY if has_alkali else CEMENT_SAFETY
         sections = {
             "Assumed: check before weighing": self._assumed(),
@@ -102,8 +112,12 @@ class Sheet:
         }
         return {heading: texts for heading, texts in sections.items() if texts}
 
+    @property
+    def _known(self) -> dict[str, float]:
+        return {key: float(np.ravel(values)[0]) for key, values in self.mixes.known.items()}
+
     def _assumed(self) -> list[str]:
-        used = {line.material for line in self.batch.lines}
+        used = {ingredient.key for ingredient in self.mixes.ingredients if ingredient.mass[0] > 0}
         read = ["purity", "moisture", "absorption", "specific_gravity"]
         defaults = [
             f"{material_label(material)} {PROPERTIES[name][0].split(',')[0].lower()} {value:g}"
@@ -115,8 +129,9 @@ class Sheet:
         return self.recipe.assumptions + ["; ".join(defaults)] * bool(defaults)
 
     def _solution(self) -> list[str]:
-        if (made := self.batch.solution) is None:
+        if not self.batch.solutions:
             return []
+        (made,) = self.batch.solutions  # a table has one column of it
         return [
             f"Stir {kilograms(made.pellets)} of {made.purity:g}% pure NaOH pellets into "
             f"{kilograms(made.water)} of water.",
@@ -125,7 +140,7 @@ class Sheet:
         ]
 
     def _curing(self) -> list[str]:
-        cure, known = self.batch.cure, self.batch.known
+        cure, known = self.mixes[0].cure, self._known
         hours, age = (known.get(key, np.nan) for key in ("curing_time", "age"))
         has_own_time = self.recipe.curing.time is not None and hours > 0
         duration = f" for {hours:g} h" if has_own_time else ""
@@ -140,7 +155,7 @@ class Sheet:
         return [*steps, f"Test at {age:g} day{'' if age == 1 else 's'}."]
 
     def _inputs(self) -> list[str]:
-        columns, known = self.recipe.columns, self.batch.known
+        columns, known = self.recipe.columns, self._known
         inputs = [
             f"{columns[name].title or name} {_text(value)} {columns[name].unit}".removesuffix(
                 "fraction"

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from geomodels.chemistry.cure import Cure
-from geomodels.chemistry.footprint import HEAT_CURING, co2
+from geomodels.chemistry.footprint import HEAT_CURING
 from geomodels.chemistry.recipe import Recipe
 
 MIX = {
@@ -16,7 +16,7 @@ MIX = {
 def heat(regimes, stated=None, header="Curing"):
     X = pd.DataFrame(MIX | {header: regimes})
     recipe = Recipe(X, stated)
-    return co2(recipe.contents(X), recipe.materials).parts.get(HEAT_CURING)
+    return recipe.mixes(X).co2.parts.get(HEAT_CURING)
 
 
 def test_curing_in_words_counts_its_heat():
@@ -47,4 +47,4 @@ def test_other_text_is_not_taken_for_curing():
 )
 def test_words_and_columns_together_give_one_cure(columns, cure):
     X = pd.DataFrame([MIX | columns])
-    assert Recipe(X).contents(X).cures.one(0) == cure
+    assert Recipe(X).mixes(X).cures.one(0) == cure

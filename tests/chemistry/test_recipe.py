@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from geomodels.chemistry.footprint import HEAT_CURING, co2, cost
-from geomodels.chemistry.materials import ASSUMED, DEFAULTS, Materials
+from geomodels.chemistry.footprint import HEAT_CURING
+from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.proportions import derive
 from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.material_kinds import ASSUMED
 from geomodels.design.portland_reference import similar_portland
 from geomodels.errors import InputError
 from geomodels.serialization import pack, unpack
@@ -25,16 +26,16 @@ VOLKER = {
 def contents(row, stated=None, materials=None):
     X = pd.DataFrame([row], dtype=float)
     recipe = Recipe(X, stated, materials)
-    return recipe, recipe.contents(X)
+    return recipe, recipe.mixes(X)
 
 
 def masses(found):
-    return {i.label: i.mass[0] for i in found.ingredients if i.mass[0]}
+    return {i.material.name: i.mass[0] for i in found.ingredients if i.mass[0]}
 
 
 def test_the_published_co2_case_with_its_naoh_corrected():
-    recipe, found = contents(VOLKER)
-    carbon = co2(found, recipe.materials)
+    _, found = contents(VOLKER)
+    carbon = found.co2
     assert carbon.total[0] == pytest.approx(112.5, abs=0.06)
     assert carbon.parts[HEAT_CURING][0] == pytest.approx(22.5, abs=0.05)
     assert carbon.parts["NaOH solution"][0] == pytest.approx(16.16 * 1.915, abs=0.01)
@@ -42,8 +43,8 @@ def test_the_published_co2_case_with_its_naoh_corrected():
 
 @pytest.mark.parametrize("celsius", [20, 30, 32])
 def test_a_room_costs_no_co2_however_long(celsius):
-    recipe, found = contents(VOLKER | {"Curing temperature (C)": celsius, "Curing time (h)": 672})
-    assert co2(found, recipe.materials).parts[HEAT_CURING][0] == 0
+    _, found = contents(VOLKER | {"Curing temperature (C)": celsius, "Curing time (h)": 672})
+    assert found.co2.parts[HEAT_CURING][0] == 0
 
 
 def test_a_factor_applies_to_its_own_basis():
@@ -51,8 +52,8 @@ def test_a_factor_applies_to_its_own_basis():
         {"silicate": {"co2": 1.222, "co2_basis": "dry"}, "fly_ash": {"price": 0.12}}
     )
     _, found = contents(VOLKER, materials=materials)
-    assert co2(found, materials).parts["Sodium silicate solution"][0] == pytest.approx(55.51, 1e-3)
-    assert cost(found, materials).parts["Fly ash"][0] == pytest.approx(408 * 0.12)
+    assert found.co2.parts["Sodium silicate solution"][0] == pytest.approx(55.51, 1e-3)
+    assert found.cost.parts["Fly ash"][0] == pytest.approx(408 * 0.12)
 
 
 def test_what_is_assumed_is_said_and_can_be_stated():
@@ -71,7 +72,7 @@ def test_an_activator_is_never_invented():
     row = {"Fly ash (%)": 70, "GGBS (%)": 30, "Na2O dosage (%)": 6, "Water/binder": 0.4}
     recipe, found = contents(row)
     assert recipe.missing == ["the activator's silica modulus"]
-    assert np.isnan(co2(found, recipe.materials).total).all()
+    assert np.isnan(found.co2.total).all()
 
 
 def test_dosage_and_modulus_give_masses_that_give_them_back():
@@ -103,36 +104,38 @@ def test_water_binder_below_the_solutions_own_water_is_added_water():
 def test_each_gravel_and_an_unfamiliar_ingredient_gets_its_own_line():
     row = {name: value for name, value in VOLKER.items() if not name.startswith("Aggregate")}
     row |= {"Coarse aggregate 10 mm (kg/m3)": 500, "Coarse aggregate 20 mm (kg/m3)": 700}
-    recipe, found = contents(row | {"Sand (kg/m3)": 640, "Basalt fibre (kg/m3)": 9})
+    _, found = contents(row | {"Sand (kg/m3)": 640, "Basalt fibre (kg/m3)": 9})
     assert {500, 700, 640, 9} <= set(masses(found).values())
-    assert co2(found, recipe.materials).unpriced == ["Basalt fibre"]
+    assert found.co2.unpriced == ["Basalt fibre"]
 
 
 def test_there_is_no_cost_until_every_ingredient_has_the_users_price():
     row = {"Cement": 350, "Water": 175, "Sand": 750, "Gravel": 1100}
     prices = {"cement": {"price": 8}, "fine_aggregate": {"price": 1.5}, "water": {"price": 0}}
     found = contents(row)[1]
-    assert len(cost(found, Materials()).unpriced) == 4
-    some = cost(found, Materials(prices, "INR"))
+    assert len(found.cost.unpriced) == 4
+    some = contents(row, materials=Materials(prices, "INR"))[1].cost
     assert np.isnan(some.total[0]) and some.unpriced == ["Coarse aggregate"]
     every = Materials(prices | {"coarse_aggregate": {"price": 1}}, "INR")
-    assert cost(found, every).total[0] == 350 * 8 + 750 * 1.5 + 1100
+    assert contents(row, materials=every)[1].cost.total[0] == 350 * 8 + 750 * 1.5 + 1100
 
 
 @pytest.mark.parametrize("mass", [5, 150])
 def test_an_ingredient_with_no_factor_leaves_no_total_until_it_has_one(mass):
-    recipe, found = contents(VOLKER | {"Mine tailings (kg/m3)": mass})
-    assert np.isnan(co2(found, recipe.materials).total[0])
-    assert co2(found, recipe.materials).counted[0] == pytest.approx(112.5, abs=0.06)
+    _, found = contents(VOLKER | {"Mine tailings (kg/m3)": mass})
+    assert np.isnan(found.co2.total[0])
+    assert found.co2.counted[0] == pytest.approx(112.5, abs=0.06)
     priced = Materials({"Mine tailings (kg/m3)": {"co2": 15 / mass}})
-    assert co2(found, priced).total[0] == pytest.approx(127.5, abs=0.06)
+    assert contents(VOLKER | {"Mine tailings (kg/m3)": mass}, materials=priced)[1].co2.total[
+        0
+    ] == pytest.approx(127.5, abs=0.06)
 
 
 def test_materials_keep_edits_and_sources():
     mine = unpack(pack(Materials().with_value("slag", "co2", 0.083)))
     assert mine.sourced("slag")["co2"] == (0.083, "Your value")
     assert mine.with_value("slag", "co2", None).get("slag", "co2") == 0.052
-    assert DEFAULTS["pozzolan"]["co2"][1] == ASSUMED
+    assert mine.sourced("pozzolan")["co2"][1] == ASSUMED
 
 
 @pytest.mark.parametrize(
@@ -151,7 +154,7 @@ def test_the_portland_reference_is_of_similar_strength_and_priced_alike():
 
 
 def weighed(row):
-    return {i.label: i.mass[0] for i in contents(row)[1].ingredients if i.mass[0]}
+    return {i.material.name: i.mass[0] for i in contents(row)[1].ingredients if i.mass[0]}
 
 
 PORTLAND = {"Cement": 350, "Sand": 750, "Gravel": 1100}
@@ -185,7 +188,7 @@ def test_a_one_part_mix_is_weighed_with_no_solution():
     row = {"Slag": 400, "Solid activator": 48, "Added water": 170, "Sand": 750, "Gravel": 1000}
     found = weighed(row | {"Na2O (%)": 6})
     assert list(found.values()) == list(row.values())
-    assert co2(contents(row)[1], Materials()).parts["Solid activator"] == pytest.approx(48 * 1.8)
+    assert contents(row)[1].co2.parts["Solid activator"] == pytest.approx(48 * 1.8)
     derived = derive(pd.DataFrame([row | {"NaOH pellets": 5}]))
     assert derived["na2o_dosage"].isna().all()
     assert derived["water_binder"].tolist() == [170 / 400]
@@ -197,7 +200,7 @@ def test_a_plain_table_in_other_units_has_the_same_co2():
         for name, value in VOLKER.items()
         if "kg/m3" in name
     } | {"Molarity (M)": 14, "Curing temperature (°F)": 140, "Oven time (days)": 1}
-    expected, found = (co2(contents(row)[1], Materials()).total for row in (VOLKER, imperial))
+    expected, found = (contents(row)[1].co2.total for row in (VOLKER, imperial))
     assert found == pytest.approx(expected)
 
 

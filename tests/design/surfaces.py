@@ -5,7 +5,6 @@ import pandas as pd
 from scipy import stats
 
 from geomodels.chemistry.cure import WARMEST_ROOM_C
-from geomodels.chemistry.footprint import co2
 from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.recipe import Recipe
 from geomodels.datasets.dataset import Dataset
@@ -84,4 +83,4 @@ class Surface:
 
 def carbon(X):
     recipe = Recipe(X.head(100))
-    return co2(recipe.contents(X), recipe.materials).total
+    return recipe.mixes(X).co2.total

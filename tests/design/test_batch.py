@@ -9,13 +9,17 @@ from geomodels.chemistry.materials import Materials
 from geomodels.chemistry.naoh_solution import naoh_density, naoh_molarity
 from geomodels.chemistry.recipe import Recipe
 from geomodels.datasets.add_results import MEASURED, add_results, read_results
-from geomodels.design.batch import Size, usual_mould, weigh
+from geomodels.design.batch import Size, usual_mould
 from geomodels.design.sheet import Sheet
 from tests.design.surfaces import GRAVEL, SAND, Surface
 from tests.shared import INPUTS
 
 MORTAR = gm.example("mortar")
 LITRES = Size(litres=10, waste=0)
+
+
+def weigh(recipe, row, size):
+    return Sheet.of(recipe, row, size).batch
 
 
 def weighed(batch):
@@ -29,12 +33,12 @@ def test_the_mortars_masses_give_back_its_ratios_molarity_and_volume(mix):
     kg = weighed(batch)
     limestone, pozzolan, naoh = kg["Limestone powder"], kg["Natural pozzolan"], kg["NaOH solution"]
     silicate, sand = kg.get("Sodium silicate solution", 0), kg["Fine aggregate"]
-    binder, fraction = limestone + pozzolan, 0.98 * batch.solution.pellets / naoh
+    binder, fraction = limestone + pozzolan, 0.98 * batch.solutions[0].pellets / naoh
     back = [limestone / binder, naoh_molarity(fraction), row.iloc[0, 2], silicate / naoh]
     back += [sand / binder, (silicate + naoh) / binder]
     assert back == pytest.approx(row.iloc[0, :6].tolist(), abs=1e-4)
     assert kg["Added water"] == pytest.approx(0.1 * binder)
-    assert batch.solution.pellets + batch.solution.water == pytest.approx(naoh)
+    assert batch.solutions[0].pellets + batch.solutions[0].water == pytest.approx(naoh)
     litres = limestone / 2.7 + pozzolan / 2.4 + silicate / 1.53 + sand / 2.6 + binder / 9.98
     assert litres + 1000 * naoh / naoh_density(fraction) == pytest.approx(12 * 0.125 * 1.1)
 

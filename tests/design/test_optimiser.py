@@ -39,7 +39,7 @@ def test_proposals_are_promised_supported_weighable_distinct_and_in_order(concre
     assert len(mixes) == 4
     assert (model.predict_interval(mixes, 0.8)[0] >= 40 - 1e-9).all()
     assert (Support(data.X, data.columns).remoteness(mixes) <= 1).all()
-    assert Recipe(data.X).contents(mixes).volume == pytest.approx(1, abs=0.02)
+    assert Recipe(data.X).mixes(mixes).volume == pytest.approx(1, abs=0.02)
     assert (mixes * 2 == (mixes * 2).round()).all(axis=None)
     assert (np.diff(carbon(mixes)) >= 0).all()
     scaled = (mixes / (data.X.max() - data.X.min())).to_numpy()

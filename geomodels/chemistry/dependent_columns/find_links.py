@@ -22,7 +22,9 @@ from geomodels.chemistry.dependent_columns.rules import (
     describes_binder,
     total,
 )
-from geomodels.chemistry.mass_balance import AMOUNTS, BINDERS, SHARE_UNITS, Values, restates_a_mass
+from geomodels.chemistry.mass_balance import SHARE_UNITS, Values, restates_a_mass
+from geomodels.columns.material_kinds import binders
+from geomodels.columns.quantities import is_amount
 from geomodels.columns.schema import Columns
 
 MAX_ROWS = 300
@@ -121,7 +123,7 @@ class _LinkFinder:
         if self.columns[name].quantity and not is_known:
             return
         parts = tuple(n for n in self._usable(name) if self.columns[n].family == "binder")
-        if not any(self.columns[n].quantity in BINDERS for n in parts):
+        if not any(self.columns[n].quantity in binders() for n in parts):
             return
         shares = binder_shares({n: self.values[n] for n in parts}, self.columns)
         rows = np.isfinite(shares).all(axis=1) & np.isfinite(self.values[name])
@@ -164,7 +166,7 @@ class _LinkFinder:
         """The rest of something weighed, such as the water in a solution beside its solids."""
         if self.columns[name].quantity or not self._may_follow(name):
             return
-        amounts = [n for n in self._usable(name) if self.columns[n].quantity in AMOUNTS]
+        amounts = [n for n in self._usable(name) if is_amount(self.columns[n].quantity)]
         for whole in amounts:
             rest = self.values[whole] - self.values[name]
             if np.mean(rest < 0) > 1 - AGREEING:

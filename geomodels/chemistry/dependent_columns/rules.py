@@ -6,16 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from geomodels.chemistry.mass_balance import (
-    AMOUNTS,
-    BINDERS,
-    SHARE_UNITS,
     Values,
     balance,
-    balance_unit,
-    mass_factor,
+    column_values,
 )
+from geomodels.columns.material_kinds import binders
 from geomodels.columns.schema import Column, Columns
-from geomodels.columns.units import convert
 
 
 @dataclass(frozen=True)
@@ -76,16 +72,11 @@ class Chemical(Link):
     stated: tuple[tuple[str, float | str], ...] = ()
 
     def compute(self, values: Values, columns: Columns) -> np.ndarray:
-        column = columns[self.target]
-        key = str(column.quantity)
         known = balance({name: values[name] for name in self.sources}, columns, dict(self.stated))
-        is_share = key in AMOUNTS and column.unit in SHARE_UNITS
-        if key not in known or (is_share and "binder" not in known):
-            return np.full(len(values[self.sources[0]]), np.nan)
-        if key in AMOUNTS:
-            whole = known["binder"] if is_share else 1.0
-            return self.scale * known[key] / whole / mass_factor(column)
-        return self.scale * convert(known[key], balance_unit(column), column.unit)
+        found = column_values(known, columns[self.target])
+        return (
+            np.full(len(values[self.sources[0]]), np.nan) if found is None else self.scale * found
+        )
 
 
 @dataclass(frozen=True)
@@ -112,6 +103,6 @@ def total(values: Values, names: tuple[str, ...]) -> np.ndarray:
 def binder_shares(values: Values, columns: Columns) -> np.ndarray:
     """A column for each named binder's share of the whole, and a last one for the unnamed rest."""
     known = balance(values, columns)
-    shares = [known[key] / known["binder"] for key in BINDERS if key in known]
+    shares = [known[key] / known["binder"] for key in binders() if key in known]
     rest = 1 - np.sum(shares, axis=0)
     return np.column_stack([*shares, np.where(rest < 1e-9, 0.0, rest)])

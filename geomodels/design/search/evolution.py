@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import differential_evolution
 
-from geomodels.chemistry.footprint import co2, cost
 from geomodels.design.search.feasible_region import Region
 from geomodels.design.search.predictor import Predictor
+from geomodels.models.seeds import Seed, as_seed
 
 FIRST_LOOK = 800
 POPULATION = 80
@@ -25,11 +25,11 @@ class MixSearch:
         predictor: Predictor,
         objective: str,
         probability: float,
-        random_state: int | None,
+        random_state: Seed,
     ) -> None:
         self.objective = objective
         self.region, self.predictor, self.probability = region, predictor, probability
-        self.rng = np.random.default_rng(random_state)
+        self.rng = np.random.default_rng(as_seed(random_state))
         self._seen: list[tuple[pd.DataFrame, pd.DataFrame]] = []
         anchors = self.rng.permutation(region.anchors())
         self._look(np.vstack([anchors[:FIRST_LOOK], region.sample(anchors, FIRST_LOOK, self.rng)]))
@@ -102,9 +102,9 @@ class MixSearch:
     def _look(self, points: np.ndarray) -> pd.DataFrame:
         mixes = self.region.mixes(points)
         recipe = self.region.recipe
-        contents = recipe.contents(mixes)
-        faults = self.region.faults(mixes, contents)
-        carbon, price = co2(contents, recipe.materials), cost(contents, recipe.materials)
+        weighed = recipe.mixes(mixes)
+        faults = self.region.faults(mixes, weighed)
+        carbon, price = weighed.co2, weighed.cost
         if self.objective != "strength":
             faults += np.isnan(carbon.counted if self.objective == "co2" else price.total)
         strength, promised = np.full((2, len(mixes)), np.nan)
@@ -117,7 +117,7 @@ class MixSearch:
                 "co2": carbon.total,
                 "counted_co2": carbon.counted,
                 "cost": price.total,
-                "volume": contents.volume,
+                "volume": weighed.volume,
                 "faults": faults,
             }
         )

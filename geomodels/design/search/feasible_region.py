@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry.dependent_columns.links import Links
-from geomodels.chemistry.mass_balance import AMOUNTS, SHARE_UNITS
-from geomodels.chemistry.recipe import Contents, Recipe
+from geomodels.chemistry.mass_balance import SHARE_UNITS
+from geomodels.chemistry.mix import Mixes
+from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.quantities import is_amount
 from geomodels.columns.schema import find
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.search import off_sheet
@@ -68,7 +70,7 @@ class Region:
         self.age = self._age(age)
         self.base |= self.stock.held | self.limits.locks | self.age
         tested = data.X[self.stock.rows]
-        self.is_weighable = bool(recipe.contents(tested).possible.any())
+        self.is_weighable = bool(recipe.mixes(tested).possible.any())
         self.cures = CureChoices(data, recipe, self.stock, self.limits, age)
         self._held = [name for name in self.limits.locks if name in self.spans]
         self.stops = self._stops(table, inputs)
@@ -109,18 +111,16 @@ class Region:
             mixes[name] = self._tidied(name, mixes[name].to_numpy())
         return mixes
 
-    def faults(self, mixes: pd.DataFrame, contents: Contents, reach: float = 1.0) -> np.ndarray:
+    def faults(self, mixes: pd.DataFrame, weighed: Mixes, reach: float = 1.0) -> np.ndarray:
         """0 for a mix that may be proposed, and otherwise how far it is from being one."""
-        return sum(self._faults(mixes, contents, reach).values(), np.zeros(len(mixes)))
+        return sum(self._faults(mixes, weighed, reach).values(), np.zeros(len(mixes)))
 
     def obstacle(self, mix: pd.DataFrame) -> str:
         """Why the one row of ``mix``, the nearest miss of a search, may not be proposed."""
-        faults = self._faults(mix, self.recipe.contents(mix), 1.0)
+        faults = self._faults(mix, self.recipe.mixes(mix), 1.0)
         return next((cause for cause, fault in faults.items() if fault[0] > 0), _UNCOUNTED)
 
-    def _faults(
-        self, mixes: pd.DataFrame, contents: Contents, reach: float
-    ) -> dict[str, np.ndarray]:
+    def _faults(self, mixes: pd.DataFrame, weighed: Mixes, reach: float) -> dict[str, np.ndarray]:
         """Each kind of fault, under the sentence for a search in which every mix has it."""
         within = " within these limits" if self.limits.ranges or self.limits.levels else ""
         faults = {}
@@ -132,11 +132,11 @@ class Region:
         faults["No mix meets all these limits at once."] = misfit
         if self.is_weighable:
             cause = "an amount is blank, or would have to be less than nothing"
-            faults[f"No mix{within} can be weighed out: {cause}."] = 1.0 - contents.possible
+            faults[f"No mix{within} can be weighed out: {cause}."] = 1.0 - weighed.possible
         beyond = np.maximum(self.support.remoteness(mixes) - reach, 0)
         faults[f"No mix{within} is close enough to a tested one."] = beyond / 10
         if self.volume is not None:
-            error = np.nan_to_num(np.abs(contents.volume - self.volume), nan=1.0)
+            error = np.nan_to_num(np.abs(weighed.volume - self.volume), nan=1.0)
             excess = np.maximum(error - VOLUME_SLACK, 0)
             faults[f"No mix{within} fills a cubic metre as the tested ones do."] = 5 * excess
         return faults
@@ -270,7 +270,7 @@ class Region:
     def _wanted_volume(self) -> float | None:
         if not self.is_weighable or not self.recipe.as_written or self.recipe.is_partial:
             return None
-        volumes = pd.Series(self.recipe.contents(self.data.X[self.stock.rows]).volume).dropna()
+        volumes = pd.Series(self.recipe.mixes(self.data.X[self.stock.rows]).volume).dropna()
         if volumes.empty or (volumes.quantile(0.1) < 1.04 and volumes.quantile(0.9) > 0.96):
             return 1.0
         self.notes.append(
@@ -299,19 +299,18 @@ class Region:
         """The aggregates that bring each mix close to its volume, as in proportioning by hand."""
         names = [n for n in self.free if self.columns[n].family == "aggregate"]
         masses = {n: mixes[n].to_numpy() for n in names if self.columns[n].unit == "kg/m³"}
-        gravity = self.recipe.materials.get
-        filled = sum(
-            mass / (1000 * gravity(str(self.columns[name].quantity), "specific_gravity"))
-            for name, mass in masses.items()
-        )
-        error = np.nan_to_num(self.recipe.contents(mixes).volume - self.volume)
+        lots = {
+            name: self.recipe.materials.lot(str(self.columns[name].quantity)) for name in masses
+        }
+        filled = sum(mass / lots[name].density for name, mass in masses.items())
+        error = np.nan_to_num(self.recipe.mixes(mixes).volume - self.volume)
         excess = error - error.clip(-VOLUME_SLACK / 2, VOLUME_SLACK / 2)
         return {n: mass * (1 - excess / np.maximum(filled, 0.01)) for n, mass in masses.items()}
 
     def _tidied(self, name: str, values: np.ndarray) -> np.ndarray:
         """A dependent column without stray digits. Rounded masses only come near a locked ratio."""
         lock = self.limits.locks.get(name)
-        if lock is not None and self.columns[name].quantity not in AMOUNTS:
+        if lock is not None and not is_amount(self.columns[name].quantity):
             values = np.where(np.abs(values - lock) <= 0.002 * abs(lock), lock, values)
         size = max(abs(self.base[name]), self.spans[name], 1e-9)
         return values.round(4 - int(np.floor(np.log10(size))))

@@ -10,7 +10,7 @@ from pandas.api.types import is_numeric_dtype
 
 from geomodels.chemistry.dependent_columns.links import Links
 from geomodels.chemistry.dependent_columns.rules import Blend, describes_binder
-from geomodels.chemistry.mass_balance import BINDERS
+from geomodels.columns.material_kinds import binders
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 
@@ -104,7 +104,7 @@ def _central(X: pd.DataFrame, among: np.ndarray) -> int:
 
 
 def _binders(data: Dataset) -> pd.DataFrame:
-    names = [name for name, column in data.columns.items() if column.quantity in BINDERS]
+    names = [name for name, column in data.columns.items() if column.quantity in binders()]
     return data.X[names].select_dtypes("number").fillna(0)
 
 

@@ -10,7 +10,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from geomodels.chemistry import footprint
 from geomodels.chemistry.dependent_columns.links import Links
 from geomodels.chemistry.dependent_columns.rules import Chemical
 from geomodels.chemistry.mass_balance import numbers
@@ -27,10 +26,10 @@ def without_effect(
     richest = tested.loc[tested[list(names)].idxmax().unique()] if names else None
     mixes = pd.concat([tested.sample(min(SAMPLE, len(tested)), random_state=0), richest])
     moved = [mixes.assign(**{name: 1.1 * mixes[name] + 0.1 * tested[name].max()}) for name in names]
-    contents = recipe.contents(links.apply(pd.concat([mixes, *moved], ignore_index=True)))
+    weighed = recipe.mixes(links.apply(pd.concat([mixes, *moved], ignore_index=True)))
     sheet = [
-        *(ingredient.mass for ingredient in contents.ingredients),
-        *footprint.co2(contents, recipe.materials).parts.values(),
+        *(ingredient.mass for ingredient in weighed.ingredients),
+        *weighed.co2.parts.values(),
     ]
     before, *after = np.split(np.column_stack(sheet), len(names) + 1)
     return [

@@ -6,11 +6,8 @@ import numpy as np
 import pandas as pd
 
 from geomodels.datasets.dataset import Dataset
-from geomodels.models.base import conformal_quantile
+from geomodels.models.conformal import Band, conformal_band
 from geomodels.models.validation import cross_validate
-
-BAND_LEVEL = 0.9
-Band = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class Predictor:
@@ -26,14 +23,13 @@ class Predictor:
             )
 
     def band(self, mixes: pd.DataFrame, level: float) -> Band:
-        """Strength, MPa, and the two ends of the band that holds a share ``level`` of results."""
+        """The prediction, and the two ends of the band that holds a share ``level`` of results."""
         if mixes.empty:
             return np.empty(0), np.empty(0), np.empty(0)
         if hasattr(self.model, "predict_band"):
             return self.model.predict_band(mixes, level)
-        strength = np.ravel(self.model.predict(mixes[self.inputs]))
-        width = conformal_quantile(self._errors, level)
-        return strength, np.maximum(strength - width, 0), strength + width
+        predicted = np.ravel(self.model.predict(mixes[self.inputs]))
+        return conformal_band(predicted, self._errors, level)
 
     def promise(self, mixes: pd.DataFrame, probability: float) -> tuple[np.ndarray, np.ndarray]:
         """Strength, and what a result reaches with this probability.

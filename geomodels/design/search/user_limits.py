@@ -15,6 +15,8 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.design.slider_space import USUAL_AGE_DAYS
 from geomodels.errors import InputError
 
+Limit = float | str | tuple[float | None, float | None]  # a lock, a category, or (least, most)
+
 
 @dataclass(frozen=True)
 class Limits:

@@ -52,7 +52,7 @@ def open_batch(data: Dataset, mix: pd.DataFrame, title: str) -> None:
 def _size(me: session.Session, recipe: Recipe, mix: pd.DataFrame) -> Size:
     name = find(recipe.columns, "specimen")
     specimen = mix[name].iloc[0] if name else recipe.stated.get("specimen")
-    has_coarse = bool(np.any(recipe.contents(mix).known.get("coarse_aggregate", 0)))
+    has_coarse = bool(np.any(recipe.mixes(mix).known.get("coarse_aggregate", 0)))
     saved = me.choice("batch", me.dataset_id) or {"mould": usual_mould(specimen, has_coarse)}
     was, key = Size(**saved), f"batch/{me.dataset_id}"
     options = [*MOULDS, _VOLUME]
@@ -81,7 +81,8 @@ def _expectation(me: session.Session, mix: pd.DataFrame) -> str:
     if (model := me.model_if_ready()) is None or not set(model.data_.X) <= set(mix):
         return ""
     found = assess(model, mix).iloc[0]
-    strength = model.data_.say_age(f"Predicted mean strength {found.strength:.1f} MPa")
+    target = model.data_.target
+    mean = model.data_.say_age(f"Predicted mean {target.noun} {target.say(found.strength)}")
     return (
-        f"{strength}; the model's 90% band is {found.low:.1f} to {found.high:.1f} MPa."
+        f"{mean}; the model's 90% band is {found.low:.1f} to {target.say(found.high)}."
     ) + " That is a guess: no tested mix is near this one." * bool(found.far)

@@ -9,9 +9,9 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.chemistry import stated_constants
-from geomodels.chemistry.mass_balance import BINDERS
-from geomodels.chemistry.materials import BASES, DEFAULTS, PROPERTIES, Materials, material_label
+from geomodels.chemistry.materials import BASES, PROPERTIES, Materials, material_label
 from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.material_kinds import KINDS, binders
 from geomodels.datasets.dataset import Dataset
 from geomodels.serialization import pack, unpack
 from geomodels.ui.common import widgets
@@ -54,7 +54,7 @@ def show_statements(me: Session, recipe: Recipe, key: str) -> None:
             label = stated_constants.title(name)
             if name == "rest_of_binder":
                 st.selectbox(
-                    label, BINDERS, None, material_label, placeholder="Not stated", **common
+                    label, binders(), None, material_label, placeholder="Not stated", **common
                 )
             elif name in stated_constants.WORDS:
                 st.text_input(label, None, 60, placeholder="Not stated", **common)
@@ -78,7 +78,7 @@ def show_materials(me: Session, data: Dataset) -> None:
         "to all your datasets. CO₂ factors leave out transport. Prices have no defaults: a cost "
         "appears once each ingredient has yours."
     )
-    names = list(dict.fromkeys([*(_used(recipe, data) or DEFAULTS), "cement"]))
+    names = list(dict.fromkeys([*(_used(recipe, data) or KINDS), "cement"]))
     group = st.segmented_control(
         "Properties", _GROUPS, default="CO₂", required=True, label_visibility="collapsed"
     )
@@ -115,8 +115,8 @@ def show_prices(me: Session, data: Dataset) -> None:
 
 
 def _used(recipe: Recipe, data: Dataset) -> list[str]:
-    ingredients = recipe.contents(data.X).ingredients
-    return list(dict.fromkeys(i.material for i in ingredients if (i.mass > 0).any()))
+    ingredients = recipe.mixes(data.X).ingredients
+    return list(dict.fromkeys(i.key for i in ingredients if (i.mass > 0).any()))
 
 
 def _ask_currency(me: Session) -> None:

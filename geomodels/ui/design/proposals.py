@@ -10,7 +10,8 @@ import streamlit as st
 from geomodels.charts.design import front_chart, letter
 from geomodels.chemistry.footprint import without
 from geomodels.datasets.dataset import Dataset
-from geomodels.design.optimiser import Design, design
+from geomodels.design.optimiser import design
+from geomodels.design.search_result import Design
 from geomodels.design.sheet import TRIAL_MIX
 from geomodels.design.slider_space import as_text, space_of
 from geomodels.errors import InputError
@@ -66,9 +67,11 @@ def _design(model: StrengthRegressor, data: Dataset, request: bytes) -> Design:
 
 def _verdict(me: Session, found: Design, request: dict[str, Any]) -> None:
     if request["margin"]:
+        noun, say = plain(found.measured.noun), found.measured.say
+        parts = f"{say(request['strength'], 'g')} + {say(request['margin'])}"
         st.markdown(
-            f"Characteristic strength {request['strength']:g} MPa + {request['margin']:.1f} MPa "
-            f"for production scatter = a **target mean strength of {found.target:.1f} MPa**."
+            f"Characteristic {noun} {plain(parts)} for production scatter = "
+            f"a **target mean {noun} of {plain(say(found.target))}**."
         )
     notes = list(found.notes)
     if found.objective != request["objective"]:
@@ -86,7 +89,7 @@ def _shortfall(me: Session, found: Design, request: dict[str, Any]) -> None:
     with st.container(horizontal=True):
         if found.most and (most := math.floor(found.most - request["margin"])) > 0:
             st.button(
-                f"Design for {most} MPa",
+                plain(f"Design for {found.measured.say(most, 'g')}"),
                 on_click=revise,
                 args=(me,),
                 kwargs={"strength": float(most)},
@@ -104,17 +107,21 @@ def _card(me: Session, data: Dataset, found: Design, row: int, name: str) -> Non
         plain(f"kg/m³ CO₂{without(found.left_out)}"): outcome.counted_co2,
         plain(f"{materials_of(me).currency}/m³{without(found.left_out_of_cost)}"): outcome.cost,
     }
+
+    def say(value: float) -> str:
+        return plain(found.measured.say(value))
+
     with st.container(border=True, height="stretch", gap="xsmall"):
         st.markdown(f"##### {name}")
         if priced := [f"**{n:,.0f}** {unit}" for unit, n in figures.items() if pd.notna(n)]:
             st.markdown(" · ".join(priced))
         promised = math.floor(10 * outcome.promised) / 10
         st.markdown(
-            f"At least **{promised:.1f} MPa** {found.when} with {found.probability:.0%} probability"
+            f"At least **{say(promised)}**{found.when} with {found.probability:.0%} probability"
         )
         st.caption(
-            f"Predicted mean {outcome.strength:.1f} MPa; the model's 90% band is {outcome.low:.1f} "
-            f"to {outcome.high:.1f} MPa.  \nNearest tested mixes:"
+            f"Predicted mean {say(outcome.strength)}; the model's 90% band is {outcome.low:.1f} "
+            f"to {say(outcome.high)}.  \nNearest tested mixes:"
             + "".join(f"  \n{_tested(data, position)}" for position in nearest)
         )
         with st.container(
@@ -131,7 +138,9 @@ def _card(me: Session, data: Dataset, found: Design, row: int, name: str) -> Non
 def _tested(data: Dataset, row: int) -> str:
     age = "" if data.age is None else f" at {data.age.iloc[row]:g} d"
     name = str(data.mix.iloc[row])
-    return f"{'No. ' * name.isdigit()}{plain(name)}: {data.y.iloc[row]:.1f} MPa{age}"
+    return (
+        f"{'No. ' * name.isdigit()}{plain(name)}: {plain(data.target.say(data.y.iloc[row]))}{age}"
+    )
 
 
 def _ingredients(data: Dataset, found: Design, names: dict[int, str]) -> None:
@@ -151,7 +160,7 @@ def _front(me: Session, data: Dataset, found: Design) -> int | None:
     axes = {key: label for key, label in measures.items() if found.outcomes[key].notna().any()}
     if not axes:
         return None
-    st.subheader("What more strength costs", anchor=False)
+    st.subheader(f"What more {plain(found.measured.noun)} costs", anchor=False)
     plot, side = st.columns([3, 1])
     along = next(iter(axes))
     if len(axes) > 1:
