@@ -1,5 +1,5 @@
 // The sliders. No model runs here: the server sends each input's curve through the current mix,
-// and as only one slider moves at a time, the strength during a drag lies on that slider's curve.
+// and as only one slider moves at a time, the prediction during a drag lies on that slider's curve.
 import { loadPlotly } from "./load_plotly.js";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -48,10 +48,10 @@ class Mixer {
     this.turn = data.turn;
     // One scale for all the curves, so that their slopes can be compared.
     const highs = data.inputs.flatMap((input) => input.high ?? []);
-    this.top = 1.05 * Math.max(1, data.now?.high ?? 0, ...highs);
+    this.top = 1.05 * Math.max(10 ** -(data.decimals ?? 0), data.now?.high ?? 0, ...highs);
     for (const input of data.inputs) this.rows.get(input.name).update(input);
     this.linked.textContent = data.linked.length ? `These follow: ${data.linked.join(" · ")}` : "";
-    if (this.headline) this.headline.part(".gm-title").textContent = data.title;
+    this.headline?.describe(data);
     if (this.dragged) this.dragged.preview(this.dragged.value);
     else this.headline?.show(data.now, this.top);
     if (data.link && this.root.isConnected) history.replaceState(history.state, "", `?${data.link}`);
@@ -72,7 +72,7 @@ class Headline {
     const box = root.appendChild(element("div", "gm-headline"));
     box.innerHTML = `
       <div><div class="gm-title"></div>
-        <div class="gm-big"><output class="gm-strength"></output> <small>MPa</small></div></div>
+        <div class="gm-big"><output class="gm-strength"></output> <small></small></div></div>
       <div class="gm-range"><div class="gm-band-text"></div>
         <div class="gm-scale"><i></i><b></b></div>
         <div class="gm-flag" role="status"></div></div>`;
@@ -80,12 +80,19 @@ class Headline {
     this.box = box;
   }
 
-  show({ strength, low, high, far }, top) {
+  describe({ title, unit, decimals, band }) {
+    Object.assign(this, { unit, decimals, band });
+    this.part(".gm-title").textContent = title;
+    this.part("small").textContent = unit;
+  }
+
+  show({ predicted, low, high, far }, top) {
     const percent = (value) => `${Math.min(100, (100 * value) / top)}%`;
-    this.part(".gm-strength").textContent = strength.toFixed(1);
-    this.part(".gm-band-text").textContent = `90% band: ${low.toFixed(1)} to ${high.toFixed(1)} MPa`;
+    const fixed = (value) => value.toFixed(this.decimals);
+    this.part(".gm-strength").textContent = fixed(predicted);
+    this.part(".gm-band-text").textContent = `${this.band}: ${fixed(low)} to ${fixed(high)} ${this.unit}`;
     Object.assign(this.part("i").style, { left: percent(low), width: percent(high - low) });
-    this.part("b").style.left = percent(strength);
+    this.part("b").style.left = percent(predicted);
     this.box.classList.toggle("gm-far", far);
     const flag = far ? "Untested combination: this is a guess" : "Close to tested mixes";
     if (this.part(".gm-flag").textContent !== flag) this.part(".gm-flag").textContent = flag;
@@ -160,7 +167,7 @@ class Slider {
     if (!this.input.x) return null;
     const point = pointOn(this.input, value);
     this.dot.style.left = `${this.across(value)}%`;
-    this.dot.style.top = `${this.down(point.strength)}%`;
+    this.dot.style.top = `${this.down(point.predicted)}%`;
     return point;
   }
 
@@ -168,8 +175,8 @@ class Slider {
     return Math.min(100, Math.max(0, (100 * (this.along(value) - this.min)) / (this.max - this.min)));
   }
 
-  down(strength) {
-    return 100 - (100 * strength) / this.mixer.top;
+  down(predicted) {
+    return 100 - (100 * predicted) / this.mixer.top;
   }
 
   update(input) {
@@ -183,7 +190,7 @@ class Slider {
 
   drawCurve(input) {
     const point = (key) => (x, i) => `${this.across(x)},${this.down(input[key][i])}`;
-    const [line, low, high] = ["strength", "low", "high"].map((key) => input.x.map(point(key)));
+    const [line, low, high] = ["predicted", "low", "high"].map((key) => input.x.map(point(key)));
     const supported = line.map((p, i) => (input.far[i] ? "" : (input.far[i - 1] === false ? "L" : "M") + p));
     this.plot.innerHTML = `<polygon class="gm-band" points="${[...low, ...high.reverse()].join(" ")}"/>
       <polyline class="gm-guess" points="${line.join(" ")}"/>
@@ -210,7 +217,7 @@ function pointOn(curve, value) {
   const share = Math.min(1, Math.max(0, (value - curve.x[i - 1]) / (curve.x[i] - curve.x[i - 1])));
   const at = (key) => curve[key][i - 1] + share * (curve[key][i] - curve[key][i - 1]);
   const far = curve.far[share < 0.5 ? i - 1 : i];
-  return { strength: at("strength"), low: at("low"), high: at("high"), far };
+  return { predicted: at("predicted"), low: at("low"), high: at("high"), far };
 }
 
 const short = (value) => String(Number(value.toPrecision(5)));

@@ -7,10 +7,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.columns.properties import Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.cnn.architecture import Architecture
 from geomodels.models.cnn.tasks import Report
-from geomodels.models.metrics import METRICS
+from geomodels.models.metrics import METRICS, metric_label
 from geomodels.models.validation import Validation
 
 COLOUR = theme.model_colour("CNN")
@@ -18,7 +19,7 @@ _ACTIVATIONS = {"relu": "ReLU", "sigmoid": "sigmoid", "linear": "linear"}
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 
-def diagram(architecture: Architecture) -> go.Figure:
+def diagram(architecture: Architecture, target: Property) -> go.Figure:
     """The layers from left to right, each as tall as the logarithm of its outputs."""
     stages = [("Inputs", str(architecture.inputs), architecture.inputs, theme.GREY)]
     for layer in architecture.layers:
@@ -29,7 +30,7 @@ def diagram(architecture: Architecture) -> go.Figure:
             stages += [("Flatten", f"{flat:,}", flat, theme.GREY)]
         else:
             stages += [("Dense", about, layer.units, theme.BLUE)]
-    stages[-1] = ("Strength", *stages[-1][1:3], theme.ORANGE)
+    stages[-1] = (theme.text(target.label), *stages[-1][1:3], theme.ORANGE)
     names, details, outputs, colours = zip(*stages, strict=True)
     x, half = np.arange(len(stages)), np.log2(1 + np.array(outputs))
     figure = theme.figure(height=170, showlegend=False, margin_t=8, dragmode=False)
@@ -89,7 +90,7 @@ def losses(report: Report, loss_name: str, data: Dataset) -> go.Figure:
 def fold_bars(validation: Validation, metric: str, data: Dataset) -> go.Figure:
     """One metric for each fold, with its pooled value and its mean over the folds."""
     values = validation.fold_metrics[metric]
-    title = data.say_age(METRICS[metric])
+    title = _metric_title(metric, data)
     figure = theme.figure("Fold", title, xaxis_dtick=math.ceil(len(values) / 10))
     figure.add_bar(x=values.index + 1, y=values, name="Fold", marker_color=COLOUR, showlegend=False)
     for name, value, line in (
@@ -103,7 +104,7 @@ def fold_bars(validation: Validation, metric: str, data: Dataset) -> go.Figure:
 
 def against_folds(scores: pd.DataFrame, metric: str, prefix: str, data: Dataset) -> go.Figure:
     """A sweep's metric against k: a colour for each epoch count, a dash for each combination."""
-    figure = theme.figure("Folds, k", data.say_age(METRICS[metric]), height=320)
+    figure = theme.figure("Folds, k", _metric_title(metric, data), height=320)
     epochs, inputs = sorted(set(scores["epochs"])), list(dict.fromkeys(scores["inputs"]))
     colours = dict(zip(epochs, theme.ordered_colours(len(epochs)), strict=True))
     for (combination, count), part in scores.groupby(["inputs", "epochs"]):
@@ -120,10 +121,11 @@ def against_folds(scores: pd.DataFrame, metric: str, prefix: str, data: Dataset)
 
 def repeats(scores: pd.DataFrame, across: str, title: str, data: Dataset) -> go.Figure:
     """Pooled RMSE for each value of the column ``across``: the mean, and each repeat as a dot."""
-    figure = theme.figure(title, data.say_age("Held-out RMSE, MPa"), xaxis_type="category")
+    figure = theme.figure(title, data.heading("Held-out RMSE"), xaxis_type="category")
     mean = scores.groupby(across)["rmse"].mean()
     bars = {"color": theme.faded(COLOUR, 0.75)}
-    figure.add_bar(x=mean.index, y=mean, name="Mean", marker=bars, texttemplate="%{y:.2f}")
+    value = f"%{{y:{data.target.form(1)}}}"
+    figure.add_bar(x=mean.index, y=mean, name="Mean", marker=bars, texttemplate=value)
     figure.update_traces(insidetextanchor="middle")
     if len(mean) < len(scores):
         dots = {"color": theme.ORANGE, "size": 8}
@@ -135,7 +137,8 @@ def repeats(scores: pd.DataFrame, across: str, title: str, data: Dataset) -> go.
 
 def importance(shares: pd.DataFrame, data: Dataset) -> go.Figure:
     """The three methods' importances side by side, for each input."""
-    figure = theme.figure(data.say_age("Share of importance, %"), height=110 + 34 * len(shares))
+    title = f"{data.say_age('Share of importance')}, %"
+    figure = theme.figure(title, height=110 + 34 * len(shares))
     columns = data.columns
     names = [theme.text(columns[name].title or name) for name in shares.index]
     colours = [
@@ -151,3 +154,7 @@ def importance(shares: pd.DataFrame, data: Dataset) -> go.Figure:
             hovertemplate="%{x:.1f}%",
         )
     return figure.update_yaxes(autorange="reversed", type="category")
+
+
+def _metric_title(metric: str, data: Dataset) -> str:
+    return metric_label(metric, data.target, data.say_age(METRICS[metric]))

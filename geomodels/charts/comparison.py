@@ -10,8 +10,8 @@ from geomodels.charts import theme
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.bootstrap_scores import RANKED, Score
 from geomodels.evaluation.comparison import Comparison
-from geomodels.evaluation.comparison_tables import rank_label
 from geomodels.evaluation.findings import HELD_OUT
+from geomodels.models.metrics import METRICS
 
 MAX_BARS = 15
 RADAR_SHOWN = 5
@@ -20,9 +20,9 @@ RADAR_SHOWN = 5
 def errors(found: Comparison, data: Dataset) -> go.Figure:
     """Each model's held-out RMSE with its interval, best at the top."""
     scores = {name: found.scores[name] for name in found.ranking}
-    figure = _rows(data.say_age("Held-out RMSE, MPa"), len(scores), showlegend=False)
+    figure = _rows(data.heading("Held-out RMSE"), len(scores), showlegend=False)
     colours = [theme.model_colour(name) for name in scores]
-    return figure.add_trace(_rmse_bars(scores, colours, "RMSE"))
+    return figure.add_trace(_rmse_bars(scores, colours, "RMSE", data))
 
 
 def radar(ranks: pd.DataFrame, data: Dataset) -> go.Figure:
@@ -38,7 +38,7 @@ def radar(ranks: pd.DataFrame, data: Dataset) -> go.Figure:
         [
             go.Scatterpolar(
                 r=row[around].tolist(),
-                theta=[rank_label(key) for key in around],
+                theta=[METRICS[key] for key in around],
                 name=f"{theme.text(name)}: {row['total']:g}",
                 line={"color": theme.model_colour(name), "width": 2 if place else 3.5},
                 visible=True if place < RADAR_SHOWN else "legendonly",
@@ -58,18 +58,18 @@ def leakage(found: Comparison, data: Dataset) -> go.Figure:
         name="Predicting the mean",
         orientation="h",
         marker={"color": theme.GREY, "opacity": 0.55},
-        hovertemplate="%{x:.2f} MPa<extra></extra>",
+        hovertemplate=_hover(data),
     )
-    figure = _rows(data.say_age("Held-out RMSE, MPa"), 2 * len(scores))
-    return figure.add_traces([_rmse_bars(scores, theme.model_colour(name), name), mean])
+    figure = _rows(data.heading("Held-out RMSE"), 2 * len(scores))
+    return figure.add_traces([_rmse_bars(scores, theme.model_colour(name), name, data), mean])
 
 
 def importance(table: pd.DataFrame, model: str, data: Dataset) -> go.Figure:
     """The inputs that matter most, from `permutation_importance`."""
     top = table.head(MAX_BARS)
     spread = {"array": top["sd"].tolist(), "color": theme.GREY}
-    title = data.say_age("Effect of shuffling: rise in held-out RMSE, MPa")
-    return _named_bars(title, top["input"], top["rise"], theme.model_colour(model), error_x=spread)
+    words, colour = "Effect of shuffling: rise in held-out RMSE", theme.model_colour(model)
+    return _named_bars(words, data, top["input"], top["rise"], colour, error_x=spread)
 
 
 def contributions(by_input: pd.Series, data: Dataset) -> go.Figure:
@@ -79,10 +79,11 @@ def contributions(by_input: pd.Series, data: Dataset) -> go.Figure:
         others = pd.Series({f"{len(rest)} other inputs": rest.sum()})
         by_input = pd.concat([by_input.head(MAX_BARS - 1), others])
     colours = [theme.BLUE if value >= 0 else theme.RED for value in by_input]
-    labels = {"text": [f"{value:+z.1f}" for value in by_input], "textposition": "outside"}
-    title = data.say_age("Contribution to this prediction, MPa")
-    figure = _named_bars(title, by_input.index, by_input, colours, **labels)
-    room = 0.2 * max(by_input.abs().max(), 0.1)
+    signed = [f"{value:+z{data.target.form()}}" for value in by_input]
+    labels = {"text": signed, "textposition": "outside"}
+    words = "Contribution to this prediction"
+    figure = _named_bars(words, data, by_input.index, by_input, colours, **labels)
+    room = 0.2 * max(by_input.abs().max(), 10**-data.target.decimals)
     return figure.update_xaxes(range=[min(by_input.min(), 0) - room, max(by_input.max(), 0) + room])
 
 
@@ -91,8 +92,12 @@ def _rows(title: str, count: int, **layout: Any) -> go.Figure:
     return figure.update_yaxes(autorange="reversed", type="category", ticklabelstandoff=6)
 
 
+def _hover(data: Dataset) -> str:
+    return f"{theme.hover('x', data.target, 1)}<extra></extra>"
+
+
 def _named_bars(
-    title: str, names: Sequence[str], values: pd.Series, colour: Any, **options: Any
+    words: str, data: Dataset, names: Sequence[str], values: pd.Series, colour: Any, **options: Any
 ) -> go.Figure:
     full = [theme.text(name) for name in names]
     short = [theme.text(name if len(name) <= 42 else f"{name[:24]}…{name[-17:]}") for name in names]
@@ -101,18 +106,19 @@ def _named_bars(
         y=full,
         orientation="h",
         marker_color=colour,
-        hovertemplate="%{x:.2f} MPa<extra></extra>",
+        hovertemplate=_hover(data),
         **options,
     )
-    return _rows(title, len(full)).add_trace(bars).update_yaxes(tickvals=full, ticktext=short)
+    figure = _rows(data.heading(words), len(full))
+    return figure.add_trace(bars).update_yaxes(tickvals=full, ticktext=short)
 
 
-def _rmse_bars(scores: Mapping[str, Score], colour: Any, name: str) -> go.Bar:
+def _rmse_bars(scores: Mapping[str, Score], colour: Any, name: str, data: Dataset) -> go.Bar:
     ends = [(score.rmse, *score.intervals["rmse"]) for score in scores.values()]
     return go.Bar(
         x=[rmse for rmse, _, _ in ends],
-        y=list(scores),
-        name=name,
+        y=[theme.text(label) for label in scores],
+        name=theme.text(name),
         orientation="h",
         marker={"color": colour, "opacity": 0.55},
         error_x={
@@ -120,5 +126,5 @@ def _rmse_bars(scores: Mapping[str, Score], colour: Any, name: str) -> go.Bar:
             "arrayminus": [rmse - low for rmse, low, _ in ends],
             "color": theme.GREY,
         },
-        hovertemplate="%{x:.2f} MPa<extra></extra>",
+        hovertemplate=_hover(data),
     )

@@ -8,6 +8,7 @@ from scipy.stats import gaussian_kde
 
 from geomodels.charts import theme
 from geomodels.charts.validation import MAX_POINTS
+from geomodels.datasets.dataset import Dataset
 
 _SMALL = 250
 
@@ -50,9 +51,9 @@ def heatmap(correlations: pd.DataFrame, method: str) -> go.Figure:
     )
 
 
-def against(x: pd.Series, strength: pd.Series, mix: pd.Series, flagged: np.ndarray) -> go.Figure:
-    """Strength against one variable. Large tables are thinned, but never of flagged results."""
-    figure = theme.figure(str(x.name), str(strength.name), _SMALL, showlegend=False)
+def against(x: pd.Series, data: Dataset, flagged: np.ndarray) -> go.Figure:
+    """Results against one variable. Large tables are thinned, but never of flagged results."""
+    figure = theme.figure(str(x.name), data.heading(), _SMALL, showlegend=False)
     if not is_numeric_dtype(x):
         x = x.map(theme.text, na_action="ignore")
         figure.update_xaxes(type="category")
@@ -64,11 +65,13 @@ def against(x: pd.Series, strength: pd.Series, mix: pd.Series, flagged: np.ndarr
     for name, (rows, colour, symbol) in groups.items():
         figure.add_scatter(
             x=x.to_numpy()[rows],
-            y=strength.to_numpy()[rows],
-            text=[theme.text(label) for label in mix.to_numpy()[rows]],
+            y=data.y.to_numpy()[rows],
+            text=[theme.text(label) for label in data.mix.to_numpy()[rows]],
             name=name,
             mode="markers",
             marker={"color": colour, "symbol": symbol, "size": 6, "opacity": 0.6},
-            hovertemplate="Mix %{text}<br>%{x}, %{y:.1f} MPa<extra></extra>",
+            hovertemplate="Mix %{text}<br>%{x}, "
+            + theme.hover("y", data.target)
+            + "<extra></extra>",
         )
     return figure

@@ -1,4 +1,4 @@
-"""A forecast of later strength, among the mixes that it was learned from."""
+"""A forecast of a later result, among the mixes that it was learned from."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from geomodels.charts import theme
 from geomodels.charts.validation import MAX_POINTS
-from geomodels.evaluation.forecast import LINE, Estimate, Forecast
+from geomodels.evaluation.forecast import LINE, Estimate, Forecast, result_name
 
 COLOURS = {LINE: theme.model_colour("Linear"), "GA-SVR": theme.model_colour("GA-SVR")}
 
@@ -17,9 +17,9 @@ def later_against_early(
 ) -> go.Figure:
     """Against the latest early test. With one early age, both methods are drawn as curves."""
     age, table = forecast.early[-1], forecast.table
-    figure = theme.figure(
-        f"{age:g}-day strength, MPa", f"{forecast.target:g}-day strength, MPa", height=420
-    )
+    measured = forecast.measured
+    across, up = (measured.with_unit(result_name(measured, at)) for at in (age, forecast.target))
+    figure = theme.figure(across, up, height=420)
     early = table.X.iloc[:, -1].to_numpy()
     if len(forecast.early) == 1:
         grid = np.linspace(min(early.min(), results[age]), max(early.max(), results[age]), 80)
@@ -31,6 +31,7 @@ def later_against_early(
                 mode="lines",
                 line={"color": COLOURS[method], "width": 3 if method == estimate.method else 1.5},
             )
+    values = f"%{{x:{measured.form()}}}, {theme.hover('y', measured)}"
     some = slice(None, None, 1 + len(early) // MAX_POINTS)
     figure.add_scatter(
         x=early[some],
@@ -39,14 +40,14 @@ def later_against_early(
         name="Tested mixes",
         mode="markers",
         marker={"color": theme.GREY, "size": 7, "opacity": 0.8},
-        hovertemplate="Mix %{text}<br>%{x:.1f}, %{y:.1f} MPa<extra></extra>",
+        hovertemplate=f"Mix %{{text}}<br>{values}<extra></extra>",
     )
     return figure.add_scatter(
         x=[results[age]],
-        y=[estimate.strength],
+        y=[estimate.value],
         error_y={
-            "array": [estimate.high - estimate.strength],
-            "arrayminus": [estimate.strength - estimate.low],
+            "array": [estimate.high - estimate.value],
+            "arrayminus": [estimate.value - estimate.low],
             "visible": estimate.is_tested,
             "thickness": 2,
             "width": 7,

@@ -7,17 +7,21 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.columns.properties import Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.gasvr.settings import GASVRSettings
 
-GENES = ("Penalty C, MPa", "Tube half-width ε, MPa", "Kernel width σ")
 COLOUR = theme.model_colour("GA-SVR")
 MAX_TRAIL = 1500
 
 
+def gene_labels(target: Property) -> tuple[str, str, str]:
+    return target.with_unit("Penalty C"), target.with_unit("Tube half-width ε"), "Kernel width σ"
+
+
 def convergence(histories: Mapping[int, pd.DataFrame], shown: int, data: Dataset) -> go.Figure:
     """Best and mean fitness by generation, for each population size; ``shown`` is the main one."""
-    title = data.say_age("Fitness: RMSE in tuning, MPa")
+    title = data.heading("Fitness: RMSE in tuning")
     figure = theme.figure("Generation", title, showlegend=True)
     others = iter([colour for colour in theme.PALETTE if colour != COLOUR] * len(histories))
     for size, history in sorted(histories.items()):
@@ -30,13 +34,15 @@ def convergence(histories: Mapping[int, pd.DataFrame], shown: int, data: Dataset
                 name=column.capitalize() + suffix,
                 mode="lines" if len(history) > 1 else "markers",
                 line={"color": colour, **line},
-                hovertemplate="Generation %{x}: %{y:.3f} MPa",
+                hovertemplate="Generation %{x}: " + theme.hover("y", data.target, 2),
             )
     return figure
 
 
-def gene_space(settings: GASVRSettings, x: int, y: int, height: int = 360) -> go.Figure:
-    """Empty axes that span the ranges of two genes, given by their positions in `GENES`."""
+def gene_space(
+    settings: GASVRSettings, x: int, y: int, target: Property, height: int = 360
+) -> go.Figure:
+    """Empty axes that span the ranges of two genes, given by their positions in `gene_labels`."""
     axes = {}
     for name, gene in (("xaxis", x), ("yaxis", y)):
         ends = settings.bounds[:, gene]
@@ -44,18 +50,26 @@ def gene_space(settings: GASVRSettings, x: int, y: int, height: int = 360) -> go
         pad = 0.04 * (high - low) or 0.1
         scale = {"type": "log", "dtick": 1} if settings.log_genes else {"type": "linear"}
         axes[name] = {"range": [low - pad, high + pad], **scale}
-    return theme.figure(GENES[x], GENES[y], height, **axes)
+    labels = gene_labels(target)
+    return theme.figure(labels[x], labels[y], height, **axes)
 
 
 def population(
-    frames: Mapping[int, np.ndarray], generation: int, settings: GASVRSettings, x: int, y: int
+    frames: Mapping[int, np.ndarray],
+    generation: int,
+    settings: GASVRSettings,
+    x: int,
+    y: int,
+    target: Property,
 ) -> go.Figure:
     """One generation coloured by fitness, over the trail of those before it."""
     now, first = frames[generation], frames[min(frames)][:, -1]
     earlier = [frame for number, frame in frames.items() if number < generation]
     trail = np.unique(np.vstack([now[:0], *earlier]), axis=0)
     trail = trail[:: 1 + len(trail) // MAX_TRAIL]
-    figure = gene_space(settings, x, y)
+    figure = gene_space(settings, x, y, target)
+    fitness = theme.text(target.with_unit("Fitness"))
+    value = theme.hover("marker.color", target, 2)
     figure.add_scatter(
         x=trail[:, x],
         y=trail[:, y],
@@ -75,13 +89,13 @@ def population(
             "cmin": min(frame[0, -1] for frame in frames.values()),
             "cmax": np.percentile(first[np.isfinite(first)], 75),
             "colorbar": {
-                "title": {"text": "Fitness, MPa", "side": "right", "font": {"size": 14}},
+                "title": {"text": fitness, "side": "right", "font": {"size": 14}},
                 "thickness": 10,
             },
             "size": 9,
             "line": {"color": theme.GREY, "width": 0.5},
         },
-        hovertemplate="%{x:.3g}, %{y:.3g}: %{marker.color:.3f} MPa<extra></extra>",
+        hovertemplate="%{x:.3g}, %{y:.3g}: " + value + "<extra></extra>",
     )
     star = {"symbol": "star", "size": 15, "color": COLOUR, "line": {"color": "white", "width": 1}}
     return figure.add_scatter(x=now[:1, x], y=now[:1, y], name="Best", mode="markers", marker=star)

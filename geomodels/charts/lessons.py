@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from geomodels.charts import theme
 from geomodels.charts.gasvr import COLOUR, gene_space
+from geomodels.columns.properties import STRENGTH
 from geomodels.models.gasvr.settings import GASVRSettings
 from geomodels.models.gasvr.splits import STAGES
 
@@ -53,7 +54,7 @@ def breeding(
 ) -> go.Figure:
     """Chromosomes on the map of fitness, with an arrow for each that has moved from ``before``."""
     C, sigma, fitness = landscape
-    figure = gene_space(settings, 0, 2, HEIGHT).update_layout(**LARGE, showlegend=False)
+    figure = gene_space(settings, 0, 2, STRENGTH, HEIGHT).update_layout(**LARGE, showlegend=False)
     figure.add_contour(
         x=C,
         y=sigma,

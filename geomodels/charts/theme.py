@@ -5,10 +5,14 @@ on light and dark pages. Text and grid colours are left to the page.
 """
 
 import html
+import zlib
 from typing import Any
 
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb, sample_colorscale
+
+from geomodels.columns.properties import Property
+from geomodels.serialization.registry import built_in_estimators
 
 BLUE, ORANGE, GREEN, PINK = "#1F83C3", "#E69F00", "#009E73", "#CC79A7"
 SKY, RED, OLIVE, GREY = "#56B4E9", "#D55E00", "#999933", "#8A8F98"
@@ -18,10 +22,10 @@ DIVERGING = [[0, BLUE], [0.5, "#F2F2F2"], [1, RED]]
 GRID = "rgba(138, 143, 152, 0.22)"
 MAX_UPRIGHT = 36  # letters
 
-_MODELS = {
-    "strengthmodel": BLUE,
-    "ga-svr": ORANGE,
-    "cnn": GREEN,
+_OF_ESTIMATORS = (BLUE, ORANGE, GREEN)  # in the registry's order
+_OF_OTHERS = ("#A6761D", "#CC6677", "#4F9D3A", "#5E81AC")
+_OF_BASELINES = {
+    "mean": GREY,
     "random forest": PINK,
     "gradient boosting": RED,
     "linear": SKY,
@@ -76,9 +80,18 @@ def upright(title: str) -> str:
     return f"{words} <br>at {age}" if at and len(title) > MAX_UPRIGHT else text(title)
 
 
+def hover(field: str, target: Property, finer: int = 0) -> str:
+    """A hover template's part for a value of ``target``: "%{y:.1f} MPa"."""
+    return f"%{{{field}:{target.form(finer)}}} {text(target.unit)}".strip()
+
+
 def model_colour(name: str) -> str:
-    """The colour of the model whose name this begins with; grey for the mean."""
-    return next((c for model, c in _MODELS.items() if name.lower().startswith(model)), GREY)
+    """The colour of the model whose name this begins with. Any other name picks its own."""
+    labels = (estimator.LABEL.lower() for estimator in built_in_estimators())
+    for model, colour in [*zip(labels, _OF_ESTIMATORS, strict=False), *_OF_BASELINES.items()]:
+        if name.lower().startswith(model):
+            return colour
+    return _OF_OTHERS[zlib.crc32(name.encode()) % len(_OF_OTHERS)]
 
 
 def ordered_colours(count: int) -> list[str]:

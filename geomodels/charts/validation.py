@@ -8,20 +8,20 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.models.validation import Validation
 
 MAX_POINTS = 2000
-_PREDICTED = "Held-out prediction, MPa"
+_PREDICTED = "Held-out prediction"
 _GUIDE = {"color": theme.GREY, "dash": "dot", "width": 1.5}
 
 
 def parity(validation: Validation, model: str, data: Dataset) -> go.Figure:
-    """Predicted against measured strength; ``model`` is its name, which sets the colour."""
-    figure = theme.figure(data.say_age("Measured strength, MPa"), data.say_age(_PREDICTED))
+    """Predicted against measured results; ``model`` is its name, which sets the colour."""
+    figure = theme.figure(data.heading(f"Measured {data.target.noun}"), data.heading(_PREDICTED))
     top = 1.05 * float(np.nanmax([validation.measured, validation.predictions]))
     figure.add_shape(type="line", x0=0, y0=0, x1=top, y1=top, line=_GUIDE, layer="below")
     return figure.add_trace(_points(validation, validation.measured, validation.predictions, model))
 
 
 def residuals(validation: Validation, model: str, data: Dataset) -> go.Figure:
-    figure = theme.figure(data.say_age(_PREDICTED), data.say_age("Measured less predicted, MPa"))
+    figure = theme.figure(data.heading(_PREDICTED), data.heading("Measured less predicted"))
     figure.add_shape(type="line", xref="paper", x0=0, x1=1, y0=0, y1=0, line=_GUIDE, layer="below")
     errors = validation.measured - validation.predictions
     return figure.add_trace(_points(validation, validation.predictions, errors, model))
@@ -31,6 +31,7 @@ def _points(validation: Validation, x: np.ndarray, y: np.ndarray, model: str) ->
     rows = np.flatnonzero(validation.held_out)
     step = -(-len(rows) // MAX_POINTS)
     rows = rows[::step]
+    values = f"%{{x:{validation.target.form()}}}, {theme.hover('y', validation.target)}"
     return go.Scatter(
         x=x[rows],
         y=y[rows],
@@ -39,5 +40,5 @@ def _points(validation: Validation, x: np.ndarray, y: np.ndarray, model: str) ->
         showlegend=step > 1,
         mode="markers",
         marker={"color": theme.model_colour(model), "size": 7, "opacity": 0.7},
-        hovertemplate="Mix %{text}<br>%{x:.1f}, %{y:.1f} MPa<extra></extra>",
+        hovertemplate=f"Mix %{{text}}<br>{values}<extra></extra>",
     )

@@ -10,23 +10,43 @@ from geomodels.errors import InputError
 class Property:
     """Something that a test measures, and that a model can predict.
 
+    One declaration is enough for `read_mixes` to read it, for any estimator to fit it, and for
+    every table and chart to give its name and unit.
+
     Parameters
     ----------
     key : str
-        Its name in code.
+        Its name in code, such as "initial_set".
     label : str
-        Its name on a page, as at the start of a sentence.
+        Its name on a page, as at the start of a sentence. A column whose header is the label or
+        the key holds this property.
     unit : str
-    least, most : float
-        The plausible range. A value beyond it is a slip, or a code for "missing".
-    changes_with_age : bool
-        False for a property of the fresh mix.
+        The unit of its results and of their errors; empty for a pure number.
+    least, most : float, default 0 and infinity
+        The plausible range. A value beyond it is a slip, or a code for "missing". A property
+        whose ``most`` is 10 or less is shown with more decimals.
+    changes_with_age : bool, default True
+        False for a property of the fresh mix, which has one result a mix, and no age or cure.
+    long_label : str, optional
+        Its name in a report, where ``label`` is short for that.
+
+    Raises
+    ------
+    InputError
+        If the key or the label is missing, or the range is empty or reaches below 0.
+
+    See Also
+    --------
+    read_mixes : Reads a property's column, given as ``target``.
 
     Examples
     --------
-    >>> slump = Property("slump", "Slump", "mm", most=300, changes_with_age=False)
+    >>> import geomodels as gm
+    >>> slump = gm.Property("slump", "Slump", "mm", most=300, changes_with_age=False)
     >>> slump.say(112.04)
     '112.0 mm'
+    >>> gm.Property("shrinkage", "Drying shrinkage", "%", most=0.5).say(0.0642)
+    '0.064 %'
     """
 
     key: str
@@ -35,6 +55,7 @@ class Property:
     least: float = 0.0
     most: float = math.inf
     changes_with_age: bool = True
+    long_label: str = ""
 
     def __post_init__(self) -> None:
         if not (str(self.key).isidentifier() and str(self.label).strip()):
@@ -47,14 +68,44 @@ class Property:
         """Its name within a sentence: "strength", but "UPV"."""
         return self.label[0].lower() + self.label[1:] if self.label[1:2].islower() else self.label
 
+    @property
+    def plural(self) -> str:
+        """Several of its results, within a sentence: "strengths", "densities"."""
+        if self.noun.endswith("ity"):
+            return f"{self.noun[:-1]}ies"
+        return f"{self.noun} values" if self.noun.endswith("s") else f"{self.noun}s"
+
+    @property
+    def full_name(self) -> str:
+        """Its name in a report: "Compressive strength"."""
+        return self.long_label or self.label
+
+    @property
+    def header(self) -> str:
+        """Its column's name in a file: "Compressive strength (MPa)"."""
+        return f"{self.full_name} ({self.unit})" if self.unit else self.full_name
+
+    @property
+    def decimals(self) -> int:
+        """How many a result is shown with: one, or enough for three figures of the largest."""
+        return 1 if self.most > 10 else 3 - math.ceil(math.log10(self.most))
+
+    def form(self, finer: int = 0) -> str:
+        """The format of a result, such as ".1f". Errors are given one decimal ``finer``."""
+        return f".{self.decimals + finer}f"
+
     def with_unit(self, words: str | None = None) -> str:
         """A heading or an axis title: "Strength, MPa", or for ``words`` "RMSE, MPa"."""
         return ", ".join(filter(None, [self.label if words is None else words, self.unit]))
 
-    def say(self, value: float, form: str = ".1f") -> str:
+    def say(self, value: float, form: str | None = None) -> str:
         """A value with its unit."""
-        return f"{value:{form}} {self.unit}".strip()
+        return f"{value:{form or self.form()}} {self.unit}".strip()
+
+    def say_error(self, error: float) -> str:
+        """An error with its unit, to one more decimal than a result."""
+        return self.say(error, self.form(1))
 
 
 # The strongest concretes ever made, cured under heat and pressure, reach about 800 MPa.
-STRENGTH = Property("strength", "Strength", "MPa", most=800.0)
+STRENGTH = Property("strength", "Strength", "MPa", most=800.0, long_label="Compressive strength")

@@ -16,31 +16,53 @@ from geomodels.serialization import digest
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """One row a result.
+    """A table of mixes and one property measured on them, with one row a result.
 
-    Attributes
+    `read_mixes` and `example` make one. It never changes: its methods return another.
+
+    Parameters
     ----------
     X : DataFrame
         Inputs under the user's own headers, age included. Numbers are floats, categories are
-        text, and blanks are NaN.
+        text, and blanks are NaN. A header that would be misread has a tag: "Reife [as age, days]".
     y : Series
-        Compressive strength, MPa.
+        The results, in the unit of ``target``.
     mix : Series
-        An id shared by all rows of one recipe.
-    study, age : Series or None
+        An id shared by all rows of one recipe. Validation holds them out together.
+    study, age : Series, optional
         Where each result came from, and its age in days.
-    notes : list of str
+    notes : list of str, optional
         Everything that was converted, guessed or left out.
-    untested : DataFrame
-        Rows that had no strength, with the columns of ``X``: mixes to predict.
-    stated : dict
+    untested : DataFrame, optional
+        Rows that had no result, with the columns of ``X``: mixes to predict.
+    name, credit : str, optional
+        What the table is called, and its source.
+    stated : dict, optional
         What holds for every row but is in no column, by quantity. Amounts are % of the binder.
-    columns : dict
+    columns : dict, optional
         Each input's quantity, unit and label, by header. Any that is not given is recognised.
-    id, revision : str, int
-        The id lasts through corrections and added results, each of which is a new revision.
-    target : Property
-        What ``y`` measures, with its unit.
+    id : str, optional
+        It lasts through corrections and added results.
+    revision : int, default 1
+        Each correction, and each addition of results, is a new revision.
+    target : Property, default compressive strength in MPa
+        What ``y`` measures.
+
+    Each of these is also an attribute.
+
+    See Also
+    --------
+    read_mixes : Reads one from a spreadsheet.
+
+    Examples
+    --------
+    >>> import geomodels as gm
+    >>> data = gm.example("mortar")
+    >>> len(data), data.mix.nunique(), data.ages
+    (130, 26, [1.0, 3.0, 7.0, 14.0, 28.0])
+    >>> week = data.at_age(7)
+    >>> len(week), week.heading()
+    (26, 'Strength at 7 days, MPa')
     """
 
     X: pd.DataFrame
@@ -69,15 +91,25 @@ class Dataset:
         """The distinct ages, in days."""
         return [] if self.age is None else sorted(self.age.dropna().unique().tolist())
 
+    def heading(self, words: str | None = None, days: float | None = None) -> str:
+        """A title for values in the target's unit: "Strength at 7 days, MPa", or for ``words``."""
+        words = self.target.label if words is None else words
+        return self.target.with_unit(words + self._when(days))
+
     def say_age(self, label: str, days: float | None = None) -> str:
-        """``label`` with the age that a model of this table predicts at: "Strength at 7 days, MPa".
+        """``label`` with the age that a model of this table predicts at: "GA-SVR at 7 days".
 
         Where age is an input that varies, each mix has its own: give it as ``days``, or the label
-        is left as it is.
+        is left as it is. So it is for a property of the fresh mix. The target's unit stays last.
         """
+        words = label.removesuffix(f", {self.target.unit}")
+        return label + self._when(days) if words == label else self.heading(words, days)
+
+    def _when(self, days: float | None) -> str:
         column = find(self.columns, "age")
-        if days is None and column and self.X[column].nunique() > 1:
-            return label
+        is_an_input = days is None and column and self.X[column].nunique() > 1
+        if is_an_input or not self.target.changes_with_age:
+            return ""
         ages = self.ages if days is None else [days]
         if not ages:
             when = "an unstated age"
@@ -87,8 +119,7 @@ class Dataset:
                 when += " or an unstated age"
         else:
             when = f"mixed ages of {ages[0]:.4g} to {ages[-1]:.4g} days"
-        unit = next((unit for unit in (", MPa", ", %") if label.endswith(unit)), "")
-        return f"{label.removesuffix(unit)} at {when}{unit}"
+        return f" at {when}"
 
     def recipe(self, materials: Materials | None = None) -> Recipe:
         """How to weigh out this table's mixes, from these materials or the default ones."""
@@ -101,7 +132,8 @@ class Dataset:
         series = (self.y, self.mix, self.study, self.age)
         values = [None if part is None else part.to_numpy() for part in series]
         untested = self.untested.reset_index(drop=True) if len(self.untested) else None
-        return digest([self.X.reset_index(drop=True), meanings, values, untested])
+        measured = [] if self.target == STRENGTH else [self.target.key, self.target.unit]
+        return digest([self.X.reset_index(drop=True), meanings, values, untested, *measured])
 
     def identified(self) -> "Dataset":
         """The same table as the first revision of a dataset, with an id that its content gives.
@@ -111,7 +143,7 @@ class Dataset:
         return replace(self, id=self.fingerprint()[:16], revision=1)
 
     def duplicated(self) -> pd.Series:
-        """Which results repeat an earlier one, inputs and strength alike."""
+        """Which results repeat an earlier one, inputs and value alike."""
         return pd.concat([self.X, self.y], axis=1, ignore_index=True).duplicated()
 
     def take(self, rows: np.ndarray) -> "Dataset":

@@ -1,6 +1,7 @@
 """The bundled examples and the literature data."""
 
 from dataclasses import replace
+from typing import Literal
 
 from geomodels.datasets import literature
 from geomodels.datasets.dataset import Dataset
@@ -8,14 +9,43 @@ from geomodels.datasets.reader.api import read_mixes
 from geomodels.errors import InputError
 from geomodels.paths import DATA
 
+ExampleName = Literal["mortar", "concrete", "class_f", "alkali_activated"]
 
-def example(name: str) -> Dataset:
+
+def example(name: ExampleName) -> Dataset:
     """A published table of mixes, with its source in ``credit``.
 
     Parameters
     ----------
     name : {"mortar", "concrete", "class_f", "alkali_activated"}
-        The first two are bundled. The others are downloaded on first use, and then cached.
+        130 results on limestone–pozzolan mortars [1]_; 1,030 on Portland cement concrete [2]_;
+        1,367 on alkali-activated concrete [3]_; or, as "class_f", the 179 of those at 28 days
+        whose only binder is low-calcium fly ash. The first two are bundled. The others are
+        downloaded on first use, and then cached.
+
+    Returns
+    -------
+    Dataset
+        Of compressive strengths, in MPa.
+
+    Raises
+    ------
+    InputError
+        For another name, or if the download fails.
+
+    References
+    ----------
+    .. [1] Al-Sodani et al., Materials 14(11), 3049 (2021), Table 1.
+    .. [2] I-Cheng Yeh, Cement and Concrete Research (1998); UCI data set 165.
+    .. [3] Völker et al., fib conference 2022, from the mixes collected by Xie et al. (2020),
+       doi:10.1016/j.conbuildmat.2020.119380.
+
+    Examples
+    --------
+    >>> import geomodels as gm
+    >>> data = gm.example("concrete")
+    >>> data.name, data.X.shape
+    ('Portland cement concrete', (1030, 8))
     """
     if name not in EXAMPLES:
         raise InputError(f"There is no example {name!r}. Choose from {', '.join(EXAMPLES)}.")

@@ -12,11 +12,11 @@ from dataclasses import replace
 import pandas as pd
 
 from geomodels import server_settings
+from geomodels.columns.properties import STRENGTH
 from geomodels.columns.schema import describe
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.mix_ids import mix_labels
 from geomodels.datasets.reader import size_limits
-from geomodels.datasets.reader.assemble import STRENGTH
 from geomodels.datasets.reader.tables.table import AGE
 from geomodels.errors import InputError
 
@@ -95,7 +95,7 @@ def alkali_activated() -> Dataset:
     with ThreadPoolExecutor(len(FILES)) as pool:
         X = pd.concat(map(_tidy, FILES, pool.map(_content, FILES)), ignore_index=True)
     X = X.sort_values(["sample", AGE], kind="stable", ignore_index=True).drop(columns="sample")
-    y = X.pop(STRENGTH)
+    y = X.pop(STRENGTH.header)
     mix, study = mix_labels(X, describe(X), None, None), _studies(X)
     name = "Alkali-activated concrete (literature)"
     return Dataset(X, y, mix, study, X[AGE], list(_NOTES), name=name, credit=CREDIT)
@@ -131,7 +131,7 @@ def _tidy(file: str, content: bytes) -> pd.DataFrame:
     table["Curing time (h)"] = (24 * raw["Initial curing time (day)"]).round(2)
     table["Specimen"] = next(text for code, text in _SPECIMENS.items() if code in file)
     table[AGE] = float(strength.partition("-")[0])
-    return table.assign(**{STRENGTH: raw[strength], "sample": raw["Idx_Sample"]})
+    return table.assign(**{STRENGTH.header: raw[strength], "sample": raw["Idx_Sample"]})
 
 
 def _content(file: str) -> bytes:

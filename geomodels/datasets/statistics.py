@@ -9,13 +9,12 @@ from geomodels.columns.quantities import QUANTITIES
 from geomodels.columns.schema import Column
 from geomodels.datasets.dataset import Dataset
 
-STRENGTH = "Strength, MPa"
 FENCE = 1.5  # Tukey's: interquartile ranges beyond the quartiles
 
 
 def variables(data: Dataset) -> pd.DataFrame:
-    """The strength, every input and every derived ratio, under their labels."""
-    columns = [(STRENGTH, data.y), *((c.label, data.X[n]) for n, c in data.columns.items())]
+    """The result, every input and every derived ratio, under their labels."""
+    columns = [(data.heading(), data.y), *((c.label, data.X[n]) for n, c in data.columns.items())]
     for key, values in derive(data.X, data.stated, data.columns).dropna(axis=1, how="all").items():
         quantity = QUANTITIES[key]
         columns.append((Column(f"{quantity.label} (derived)", key, quantity.unit).label, values))
@@ -46,7 +45,7 @@ def statistics(data: Dataset) -> pd.DataFrame:
             "Range": numbers.max() - numbers.min(),
             "Skewness": moving.skew(),
             "Kurtosis": moving.kurt(),
-            "r with strength": moving.corr().get(STRENGTH, np.nan),
+            f"r with {data.target.noun}": moving.corr().get(data.heading(), np.nan),
         }
     )
     return table.loc[numbers.columns]
@@ -70,7 +69,7 @@ def outliers(data: Dataset) -> pd.DataFrame:
     numbers = varying(variables(data)).drop(
         columns=[c.label for c in data.columns.values() if c.family == "age"], errors="ignore"
     )
-    numbers = numbers.mask((numbers == 0) & (numbers.columns != STRENGTH))
+    numbers = numbers.mask((numbers == 0) & (numbers.columns != data.heading()))
     lower, upper = numbers.quantile(0.25), numbers.quantile(0.75)
     reach = (FENCE * (upper - lower)).where(upper - lower > 1e-9 * upper.abs())
     low, high = lower - reach, upper + reach

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.models.encoding import Encoder
 
 MEAN, ENSEMBLE = "Mean", "Ensemble"
@@ -37,12 +37,15 @@ BASELINES = tuple(name for name in _regressors(0) if name != MEAN)
 """The seven of Ramujee et al. (2024), cheapest first."""
 
 
-class Baseline(StrengthRegressor):
+class Baseline(Regressor):
     """One of `BASELINES`, or `MEAN`. It is only ever compared, so it cannot be saved."""
 
     def __init__(self, name: str = MEAN, random_state: int = 0) -> None:
         self.name = name
         self.random_state = random_state
+
+    def describe_settings(self) -> str:
+        return f"scikit-learn's defaults, random_state={self.random_state}"
 
     def _fit(self) -> None:
         self.encoder_ = Encoder.fit(self.data_.X, self.data_.columns)

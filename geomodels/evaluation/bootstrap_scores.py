@@ -7,20 +7,19 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from geomodels.models.base import conformal_quantile
+from geomodels.models.conformal import conformal_band
 from geomodels.models.metrics import score
 from geomodels.models.validation import Validation
 
 RESAMPLES = 1000
 CONFIDENCE = 0.95
-BAND_LEVEL = 0.9
-ROUNDING = 1e-9  # MPa: errors that differ by less are equal
+ROUNDING = 1e-9  # errors that differ by less are equal
 RANKED = ("r", "rmse", "mae", "mape")
 
 
 @dataclass(frozen=True)
 class Gap:
-    """How much higher one RMSE is than another on the same mixes, MPa, and the noise in that."""
+    """How much higher one RMSE is than another on the same mixes, and the noise in that."""
 
     size: float
     margin: float
@@ -87,6 +86,11 @@ class Score:
     def band_width(self) -> float:
         return float(np.mean(self.high - self.low))
 
+    @property
+    def has_own_band(self) -> bool:
+        """Whether the model sized its band, and not the errors in the other folds."""
+        return not np.allclose([self.low, self.high], _band_from_other_folds(self.validation))
+
     def lead_over(self, other: "Score") -> Gap:
         return self._gap(other.rmse, other.draws)
 
@@ -121,8 +125,9 @@ def _resamples(unit: np.ndarray, seed: int) -> Iterator[np.ndarray]:
 
 
 def _band_from_other_folds(validation: Validation) -> np.ndarray:
-    misses, width = np.abs(validation.errors), np.zeros(len(validation.fold))
+    ends = np.empty((2, len(validation.fold)))
     for fold in np.unique(validation.fold):
         inside = validation.fold == fold
-        width[inside] = conformal_quantile(misses[~inside], BAND_LEVEL)
-    return np.maximum([validation.predictions - width, validation.predictions + width], 0)
+        _, low, high = conformal_band(validation.predictions[inside], validation.errors[~inside])
+        ends[:, inside] = low, high
+    return ends

@@ -1,6 +1,7 @@
 """Several models scored on the same folds."""
 
 import contextlib
+import inspect
 import logging
 import platform
 import time
@@ -8,7 +9,6 @@ import warnings
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import metadata
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -19,13 +19,11 @@ from geomodels import __version__
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.evaluation.baselines import BASELINES, MEAN, Baseline
-from geomodels.evaluation.bootstrap_scores import BAND_LEVEL, Score, rank_scores
+from geomodels.evaluation.bootstrap_scores import Score, rank_scores
 from geomodels.evaluation.importance import permutation_importance
-from geomodels.models.base import StrengthRegressor
-from geomodels.models.cnn.estimator import CNN
+from geomodels.models.base import Regressor
 from geomodels.models.folds import UNITS, Split, dataset_splits
-from geomodels.models.gasvr.estimator import GASVR
-from geomodels.models.strength.estimator import StrengthModel
+from geomodels.models.seeds import Seed, as_seed
 from geomodels.models.validation import Validation, fit_folds
 from geomodels.progress import Update
 from geomodels.serialization.registry import built_in_estimators
@@ -44,7 +42,7 @@ LIBRARIES = [
     "tensorflow",
     "tensorflow-cpu",
 ]
-_EFFORT = {StrengthModel.LABEL: 8, GASVR.LABEL: 25, CNN.LABEL: 25}  # a baseline is 1
+_EFFORT = 20  # of an estimator, for the progress bar; a baseline's is 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,10 +101,10 @@ def check(data: Dataset, folds: int = 2, by: str = "mix") -> None:
 
 def compare(
     data: Dataset,
-    models: Sequence[str | StrengthRegressor] = MODELS,
+    models: Sequence[str | Regressor] = MODELS,
     folds: int = 5,
     by: str = "mix",
-    seed: int = 0,
+    seed: Seed = 0,
     examine: str | None = None,
     previous: Comparison | None = None,
 ) -> Iterator[Update]:
@@ -116,7 +114,8 @@ def compare(
     ----------
     models : sequence
         Names from `MODELS`, which run at their defaults, or unfitted estimators, which go by
-        their ``LABEL``. They run in this order, and one that fails leaves the others standing.
+        their ``LABEL``; your own subclass of `Regressor` is one. They run in this order,
+        and one that fails leaves the others standing.
     by : {"mix", "row", "study"}
         What is held out whole.
     examine : str, optional
@@ -128,14 +127,22 @@ def compare(
         Whose ``result`` is a `Comparison`.
     """
     check(data, folds, by)
-    if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
-        raise InputError(f"seed must be a whole number, 0 or more, not {seed!r}.")
-    estimators = dict(_named(model, seed) for model in models)
+    seed = previous.seed if previous else as_seed(seed, "seed")
+    estimators: dict[str, Regressor] = {}
+    for asked in dict.fromkeys(models):
+        label, model = _named(asked, seed)
+        name, count = label, 1
+        while name in estimators:
+            count += 1
+            name = f"{label} ({count})"
+        estimators[name] = model
     if not estimators or examine not in (None, *estimators):
         raise InputError("Choose at least one model, and examine only one that is compared.")
-    settings = {name: _describe(model) for name, model in estimators.items()}
+    settings = {name: _describe(model, data) for name, model in estimators.items()}
     found = previous or Comparison(folds, by, seed, settings, _versions(), examine)
-    effort = {name: _EFFORT.get(name, 1) * (2 if name == examine else 1) for name in estimators}
+    effort = {name: 1 if name in (MEAN, *BASELINES) else _EFFORT for name in estimators}
+    if examine:
+        effort[examine] *= 2
     done = 0
     for name, model in estimators.items():
         unexamined = name == examine and found.importance is None
@@ -165,17 +172,17 @@ def _guarded(steps: Iterator[Step], found: Comparison, name: str) -> Iterator[St
         yield replace(found, remarks=found.remarks | {name: reason}), 1.0, "failed"
 
 
-def _run(found: Comparison, name: str, model: StrengthRegressor, data: Dataset) -> Iterator[Step]:
+def _run(found: Comparison, name: str, model: Regressor, data: Dataset) -> Iterator[Step]:
     part = 0.5 if name == found.examined else 1.0
     splits = dataset_splits(data, found.folds, found.by, found.seed)
     started = time.perf_counter()
     fitted, remark = yield from _fit(model, data, splits, found, (0.0, part / 2), "")
     band = None
-    if isinstance(model, StrengthModel):
+    if _has_own_band(model):
         band = np.empty((2, len(data)))
         for number, (each, (_, test)) in enumerate(zip(fitted, splits, strict=True)):
             yield found, part * (1 + number / len(splits)) / 2, f"band for fold {number + 1}"
-            band[:, test] = each.predict_interval(data.X.iloc[test], BAND_LEVEL)
+            band[:, test] = each.predict_interval(data.X.iloc[test])
     score = _score(fitted, data, splits, found.by, found.seed, band)
     found = replace(
         found,
@@ -190,9 +197,9 @@ def _run(found: Comparison, name: str, model: StrengthRegressor, data: Dataset) 
 
 def _examine(
     found: Comparison,
-    model: StrengthRegressor,
+    model: Regressor,
     data: Dataset,
-    fits: dict[str, tuple[list[StrengthRegressor], list[Split]]],
+    fits: dict[str, tuple[list[Regressor], list[Split]]],
 ) -> Iterator[Step]:
     studies = 0 if data.study is None else data.study.nunique()
     counts = {"row": len(data), "mix": data.mix.nunique(), "study": studies}
@@ -213,16 +220,16 @@ def _examine(
 
 
 def _fit(
-    model: StrengthRegressor,
+    model: Regressor,
     data: Dataset,
     splits: list[Split],
     found: Comparison,
     span: tuple[float, float],
     doing: str,
-) -> Generator[Step, None, tuple[list[StrengthRegressor], str]]:
+) -> Generator[Step, None, tuple[list[Regressor], str]]:
     """The model fitted to each split, and any complaint about its convergence."""
-    together = isinstance(model, CNN)  # it trains all its folds side by side
-    fitted: list[StrengthRegressor] = []
+    together = hasattr(model, "start")  # networks that can be started are trained side by side
+    fitted: list[Regressor] = []
     complaints: list[str] = []
     for batch in [splits] if together else [[split] for split in splits]:
         which = "all folds at once" if together else f"fold {len(fitted) + 1} of {len(splits)}"
@@ -234,7 +241,7 @@ def _fit(
 
 
 def _score(
-    fitted: list[StrengthRegressor],
+    fitted: list[Regressor],
     data: Dataset,
     splits: list[Split],
     by: str,
@@ -248,21 +255,32 @@ def _score(
     return Score.of(Validation.of(data, splits, predicted, by), groups, seed, band)
 
 
-def _named(model: str | StrengthRegressor, seed: int) -> tuple[str, StrengthRegressor]:
+def _named(model: str | Regressor, seed: int) -> tuple[str, Regressor]:
     if not isinstance(model, str):
         return model.LABEL, model
     if model not in MODELS:
         raise InputError(f"No model is called {model!r}. Choose from: {', '.join(MODELS)}.")
-    return model, OWN[model](random_state=seed) if model in OWN else Baseline(model, seed)
+    if model not in OWN:
+        return model, Baseline(model, seed)
+    estimator = OWN[model]()
+    if "random_state" in estimator.get_params():
+        estimator.set_params(random_state=seed)
+    return model, estimator
 
 
-def _describe(model: Any) -> str:
-    if isinstance(model, Baseline):
-        return f"scikit-learn's defaults, random_state={model.random_state}"
+def _has_own_band(model: Regressor) -> bool:
+    """Whether it sizes a band its own way, and not by cross-validating itself."""
+    return type(model)._band is not Regressor._band
+
+
+def _describe(model: Any, data: Dataset) -> str:
+    if hasattr(model, "describe_settings"):
+        return model.describe_settings()
     settings = model.get_params()
-    if hasattr(model, "settings"):
+    if callable(getattr(model, "settings", None)):
         with contextlib.suppress(InputError):  # a bad setting is reported when the model runs
-            settings |= vars(model.settings())
+            follows_data = "data" in inspect.signature(model.settings).parameters
+            settings |= vars(model.settings(data) if follows_data else model.settings())
     return ", ".join(f"{key}={value!r}" for key, value in settings.items())
 
 

@@ -4,27 +4,22 @@ import pandas as pd
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation import findings
-from geomodels.evaluation.bootstrap_scores import BAND_LEVEL, Score
+from geomodels.evaluation.bootstrap_scores import Score
 from geomodels.evaluation.comparison import Comparison
 from geomodels.exports import xlsx_bytes
-from geomodels.models.metrics import METRICS
+from geomodels.models.conformal import BAND_LEVEL
+from geomodels.models.metrics import METRICS, metric_decimals, metric_headings, metric_label
 
-SHOWN = {"rmse": 2, "mae": 2, "mape": 1, "r2": 2, "r": 2}  # in this order, to these decimals
-COVERAGE, WIDTH = f"In {BAND_LEVEL:.0%} band, %", "Band width, MPa"
-
-
-def with_age(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
-    """A table of results on ``data``, whose headers in MPa say the age."""
-    return table.rename(columns=lambda name: data.say_age(name) if name.endswith(", MPa") else name)
+SHOWN = ("rmse", "mae", "mape", "r2", "r")  # in this order
 
 
-def summary(found: Comparison) -> pd.DataFrame:
+def summary(found: Comparison, data: Dataset) -> pd.DataFrame:
     """For reading: each metric with its interval, best model first."""
     rows = [{"Model": name} | _written(found.scores[name]) for name in found.ranking]
-    return pd.DataFrame(rows, columns=["Model", *(METRICS[key] for key in SHOWN)])
+    return pd.DataFrame(rows, columns=["Model", *SHOWN]).rename(columns=metric_headings(data))
 
 
-def metrics(found: Comparison) -> pd.DataFrame:
+def metrics(found: Comparison, data: Dataset) -> pd.DataFrame:
     """For reuse: every figure as a number."""
     rows = []
     for name in found.ranking:
@@ -32,36 +27,36 @@ def metrics(found: Comparison) -> pd.DataFrame:
         row: dict[str, str | float] = {"Model": name}
         values, lead = score.validation.metrics, found.scores[found.ranking[0]].lead_over(score)
         for key in SHOWN:
-            labels = (METRICS[key], f"{METRICS[key]}: low", f"{METRICS[key]}: high")
-            row |= dict(zip(labels, (values[key], *score.intervals[key]), strict=True))
-        behind = {"RMSE above the best, MPa": lead.size, "Noise in that, ± MPa": lead.margin}
-        rows.append(row | behind | {"Time, s": found.seconds[name]})
-    return pd.DataFrame(rows)
+            label = metric_label(key, data.target)
+            row[key] = values[key]
+            row[f"{label}: low"], row[f"{label}: high"] = score.intervals[key]
+        row[data.heading("RMSE above the best")] = lead.size
+        row[f"Noise in that, ± {data.target.unit}".strip()] = lead.margin
+        rows.append(row | {"Time, s": found.seconds[name]})
+    return pd.DataFrame(rows).rename(columns=metric_headings(data))
 
 
-def bands(found: Comparison) -> pd.DataFrame:
+def bands(found: Comparison, data: Dataset) -> pd.DataFrame:
     scores = [(name, found.scores[name]) for name in found.ranking]
     rows = [(name, 100 * score.coverage, score.band_width) for name, score in scores]
-    return pd.DataFrame(rows, columns=["Model", COVERAGE, WIDTH]).round(1)
+    coverage, width = f"In {BAND_LEVEL:.0%} band, %", data.heading("Band width")
+    table = pd.DataFrame(rows, columns=["Model", coverage, width])
+    return table.round({coverage: 1, width: data.target.decimals})
 
 
 def ranks(found: Comparison, data: Dataset) -> pd.DataFrame:
-    table = found.rank_scores().rename(columns=rank_label).reset_index(names="Model")
-    return table.rename(columns={"Total": data.say_age("Total")})
+    headings = METRICS | {"total": data.say_age("Total")}
+    return found.rank_scores().rename(columns=headings).reset_index(names="Model")
 
 
-def rank_label(key: str) -> str:
-    """A metric's name without its unit, which a rank does not have."""
-    return METRICS.get(key, "Total").partition(",")[0]
-
-
-def leakage(found: Comparison) -> pd.DataFrame:
+def leakage(found: Comparison, data: Dataset) -> pd.DataFrame:
+    means, form = data.heading("The mean's RMSE"), data.target.form(1)
     return pd.DataFrame(
         {
             "Held out": findings.HELD_OUT[by],
             "Stands for": findings.MEANING[by],
-            METRICS["rmse"]: _written(score)[METRICS["rmse"]],
-            "The mean's RMSE, MPa": f"{score.validation.baseline_metrics['rmse']:.2f}",
+            data.heading("RMSE"): _written(score)["rmse"],
+            means: format(score.validation.baseline_metrics["rmse"], form),
             "Finding": findings.against_mean(score),
         }
         for by, score in found.leakage.items()
@@ -73,8 +68,8 @@ def provenance(found: Comparison, data: Dataset) -> pd.DataFrame:
     facts = {
         "Table": data.name,
         "Credit": data.credit,
-        "Predicted": data.say_age("Compressive strength"),
-        "SHA-256 of inputs, strengths and mix ids": data.fingerprint(),
+        "Predicted": data.say_age(data.target.full_name),
+        f"SHA-256 of inputs, {data.target.plural} and mix ids": data.fingerprint(),
         "Results": len(data),
         "Mixes": data.mix.nunique(),
         "Inputs": "; ".join(data.X.columns),
@@ -96,31 +91,28 @@ def workbook(found: Comparison, data: Dataset) -> bytes:
     words = [("Verdict", f"{headline}. {reasons}"), ("Methods", findings.methods(found, data))]
     sheets = {
         "Methods": pd.DataFrame(words, columns=["Item", "Text"]),
-        "Metrics": with_age(metrics(found).merge(bands(found)), data),
+        "Metrics": metrics(found, data).merge(bands(found, data)),
         "Rank scores": ranks(found, data),
-        "Folds": with_age(_by_fold(found), data),
-        "Predictions": with_age(_predictions(found, data), data),
+        "Folds": _by_fold(found).rename(columns=metric_headings(data)),
+        "Predictions": _predictions(found, data),
         "Inputs": pd.concat([_rows(data), data.X.reset_index(drop=True)], axis=1),
         "Seeds and versions": provenance(found, data),
     }
     if found.leakage:
-        sheets["Leakage"] = with_age(leakage(found), data)
+        sheets["Leakage"] = leakage(found, data)
     if found.importance is not None:
-        headers = ["Input", "Rise in RMSE, MPa", "SD between shuffles, MPa"]
-        sheets["Importance"] = with_age(found.importance.set_axis(headers, axis=1), data)
+        headers = ["Input", data.heading("Rise in RMSE"), data.heading("SD between shuffles")]
+        sheets["Importance"] = found.importance.set_axis(headers, axis=1)
     return xlsx_bytes(sheets)
 
 
 def _written(score: Score) -> dict[str, str]:
-    values = score.validation.metrics
-    return {
-        METRICS[key]: "–"
-        if pd.isna(values[key])
-        else "{1:z.{0}f} ({2:z.{0}f} to {3:z.{0}f})".format(
-            digits, values[key], *score.intervals[key]
-        )
-        for key, digits in SHOWN.items()
-    }
+    written = {}
+    for key, value in score.validation.metrics.items():
+        form = f"z.{metric_decimals(key, score.validation.target)}f"
+        low, high = score.intervals[key]
+        written[key] = "–" if pd.isna(value) else f"{value:{form}} ({low:{form}} to {high:{form}})"
+    return written
 
 
 def _rows(data: Dataset) -> pd.DataFrame:
@@ -129,7 +121,7 @@ def _rows(data: Dataset) -> pd.DataFrame:
 
 def _by_fold(found: Comparison) -> pd.DataFrame:
     tables = {name: found.scores[name].validation.fold_metrics for name in found.ranking}
-    table = pd.concat(tables, names=["Model", "Fold"]).rename(columns=METRICS).reset_index()
+    table = pd.concat(tables, names=["Model", "Fold"]).reset_index()
     return table.assign(Fold=table["Fold"] + 1)
 
 
@@ -138,10 +130,10 @@ def _predictions(found: Comparison, data: Dataset) -> pd.DataFrame:
     if data.study is not None:
         table["Study"] = data.study.to_numpy()
     table["Fold"] = found.scores[found.ranking[0]].validation.fold + 1
-    table["Measured, MPa"] = data.y.to_numpy()
+    table[data.heading("Measured")] = data.y.to_numpy()
     for name in found.ranking:
         score = found.scores[name]
-        table[f"{name}, MPa"] = score.validation.predictions
-        table[f"{name}: band low, MPa"] = score.low
-        table[f"{name}: band high, MPa"] = score.high
+        table[data.heading(name)] = score.validation.predictions
+        table[data.heading(f"{name}: band low")] = score.low
+        table[data.heading(f"{name}: band high")] = score.high
     return table

@@ -1,4 +1,4 @@
-"""Why one mix is predicted to be stronger or weaker than the tested ones."""
+"""Why one mix is predicted to test higher or lower than the tested ones."""
 
 from dataclasses import dataclass
 
@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 
 from geomodels.chemistry.dependent_columns.links import Links
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 
 MAX_PREDICTIONS = 900
 
 
 @dataclass(frozen=True)
 class Contributions:
-    """``reference`` plus the sum of ``by_input`` is ``prediction``, all in MPa.
+    """``reference`` plus the sum of ``by_input`` is ``prediction``, all in the target's unit.
 
     The reference is the mean prediction for ``references`` tested results, spread evenly from the
-    weakest to the strongest.
+    lowest to the highest.
     """
 
     reference: float
@@ -25,7 +25,7 @@ class Contributions:
     prediction: float
 
 
-def contributions(model: StrengthRegressor, mix: pd.DataFrame, links: Links) -> Contributions:
+def contributions(model: Regressor, mix: pd.DataFrame, links: Links) -> Contributions:
     """Sampled Shapley values of the one row of ``mix``, largest first.
 
     Each reference is turned into ``mix`` one input at a time, in a random order and in its
@@ -36,8 +36,8 @@ def contributions(model: StrengthRegressor, mix: pd.DataFrame, links: Links) -> 
     both = pd.concat([X, mix[X.columns]], ignore_index=True)
     inputs = [n for n in X if n not in links.dependent and both[n].nunique(dropna=False) > 1]
     count = min(len(X), max(1, MAX_PREDICTIONS // (2 * len(inputs) + 2)))
-    by_strength = np.argsort(model.data_.y.to_numpy(), kind="stable")
-    starts = np.tile(by_strength[((np.arange(count) + 0.5) * len(X) / count).astype(int)], 2)
+    by_result = np.argsort(model.data_.y.to_numpy(), kind="stable")
+    starts = np.tile(by_result[((np.arange(count) + 0.5) * len(X) / count).astype(int)], 2)
     turn = np.random.default_rng(0).random((count, len(inputs))).argsort(axis=1)
     turn = np.vstack([turn, len(inputs) - 1 - turn])
 

@@ -2,9 +2,10 @@
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.baselines import BASELINES, ENSEMBLE, MEAN
-from geomodels.evaluation.bootstrap_scores import BAND_LEVEL, CONFIDENCE, RESAMPLES, ROUNDING, Score
+from geomodels.evaluation.bootstrap_scores import CONFIDENCE, RESAMPLES, ROUNDING, Score
 from geomodels.evaluation.comparison import Comparison
 from geomodels.evaluation.importance import SHUFFLES
+from geomodels.models.conformal import BAND_LEVEL
 from geomodels.models.folds import UNITS
 
 HELD_OUT = {"row": "Single results", "mix": "Whole mixes", "study": "Whole studies"}
@@ -49,15 +50,19 @@ def _lowest_error(found: Comparison, name: str) -> str:
     best, lowest = found.scores[name], f"the lowest error on held-out {UNITS[found.by]}"
     mean = best.validation.baseline_metrics["rmse"]
     low, high = best.intervals["rmse"]
-    error = f"{best.rmse:.2f} MPa ({CONFIDENCE:.0%} interval {low:.2f}–{high:.2f})"
-    if f"{best.rmse:.2f}" == f"{mean:.2f}":
+    target = best.validation.target
+    form = target.form(1)
+    interval = f"{CONFIDENCE:.0%} interval {low:{form}}–{high:{form}}"
+    error = f"{target.say_error(best.rmse)} ({interval})"
+    if target.say_error(best.rmse) == target.say_error(mean):
         return f"{name} ties with predicting the mean for {lowest}: an RMSE of {error}."
     if mean < best.rmse:
         return (
-            f"Predicting the mean has {lowest}: an RMSE of {mean:.2f} MPa. "
+            f"Predicting the mean has {lowest}: an RMSE of {target.say_error(mean)}. "
             f"{name} comes next, with {error}."
         )
-    return f"{name} has {lowest}: an RMSE of {error}, against {mean:.2f} for predicting the mean."
+    against = f"against {mean:{form}} for predicting the mean"
+    return f"{name} has {lowest}: an RMSE of {error}, {against}."
 
 
 def _beside_mean(found: Comparison, names: list[str]) -> tuple[str, str]:
@@ -83,7 +88,8 @@ def _among_models(found: Comparison, names: list[str]) -> tuple[str, str]:
         return f"{name} beats the mean", ""
     close = [other for other, lead in leads.items() if not lead.is_clear]
     rival = close[0] if close else names[1]
-    lead = f"Its lead over {rival} is {leads[rival].size:.2f} ± {leads[rival].margin:.2f} MPa"
+    gap, target = leads[rival], best.validation.target
+    lead = f"Its lead over {rival} is {gap.size:{target.form(1)}} ± {target.say_error(gap.margin)}"
     if not close:
         return f"{name} is the most accurate", f"{lead}, which is more than noise."
     rest = f" The same goes for {_listed(close[1:])}." if close[1:] else ""
@@ -128,13 +134,15 @@ def leakage_warnings(found: Comparison) -> list[str]:
 def methods(found: Comparison, data: Dataset) -> str:
     """A paragraph for a paper or a report, true of this run alone."""
     names = [name for name in found.settings if name in found.scores]
+    own_bands = [name for name in names if found.scores[name].has_own_band]
+    whose = "their" if own_bands[1:] else "its"
     grouping = {
         "row": "Folds were drawn by result, so a mix could be in both training and test data.",
         "mix": "All results of a mix were kept in one fold.",
         "study": "All results of a study were kept in one fold.",
     }[found.by]
     sentences = [
-        f"{data.say_age('Compressive strength')} was predicted from {data.X.shape[1]} inputs in a "
+        f"{data.say_age(data.target.full_name)} was predicted from {data.X.shape[1]} inputs in a "
         f"table of {len(data):,} results on {data.mix.nunique():,} mixes.",
         f"{_listed(names)} {'were' if names[1:] else 'was'} scored by {found.folds}-fold "
         f"cross-validation on identical folds (seed {found.seed}).",
@@ -143,14 +151,14 @@ def methods(found: Comparison, data: Dataset) -> str:
         "only, and predictions below 0 were set to 0.",
         _about_baselines(names),
         "R, R², RMSE, MAE and MAPE were pooled over all held-out results; MAPE leaves out "
-        "strengths of 0.",
+        f"{data.target.plural} of 0.",
         f"Their {CONFIDENCE:.0%} intervals are percentiles of {RESAMPLES:,} bootstrap resamples of "
         f"whole {UNITS['study' if found.by == 'study' else 'mix']}.",
         f"Two models were called different only where the {CONFIDENCE:.0%} t interval of their "
         "paired difference in RMSE, over the same resamples, excluded 0; this allows for neither "
         "multiple comparisons nor the variation between training sets.",
         f"Each fold's {BAND_LEVEL:.0%} band was sized from the absolute errors in the other folds"
-        + ("; StrengthModel sized its own within the fold." if "StrengthModel" in names else "."),
+        + (f"; {_listed(own_bands)} sized {whose} own within the fold." if own_bands else "."),
         "Rank scores follow Ramujee et al. (2024, doi:10.32604/cmes.2023.043384).",
         f"Importance is the rise in {found.examined}'s RMSE on held-out mixes when an input is "
         f"shuffled, averaged over {SHUFFLES} shuffles."

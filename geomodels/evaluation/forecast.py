@@ -1,4 +1,4 @@
-"""Later strength from a mix's early tests, by the better of a straight line and GA-SVR."""
+"""A later result from a mix's early tests, by the better of a straight line and GA-SVR."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
+from geomodels.columns.properties import Property
 from geomodels.columns.schema import Column
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.models.base import conformal_quantile
+from geomodels.models.conformal import BAND_LEVEL, conformal_band
 from geomodels.models.gasvr.estimator import GASVR
 from geomodels.models.gasvr.tasks import OUTER_FOLDS, train
 from geomodels.models.tested_region import Support
@@ -19,12 +20,11 @@ from geomodels.progress import Update
 
 LINE = "Straight line"
 LEAST_MIXES = 6
-LEVEL = 0.9
 
 
-def strengths_by_age(data: Dataset) -> pd.DataFrame:
-    """Mean strength, with a column an age and a row for each mix in each kind of specimen."""
-    if data.age is None:
+def results_by_age(data: Dataset) -> pd.DataFrame:
+    """Mean results, with a column an age and a row for each mix in each kind of specimen."""
+    if data.age is None or not data.target.changes_with_age:
         return pd.DataFrame()
     specimens = [data.X[name] for name, c in data.columns.items() if c.family == "specimen"]
     keys = [key.to_numpy() for key in (data.mix, *specimens, data.age)]
@@ -35,7 +35,7 @@ def strengths_by_age(data: Dataset) -> pd.DataFrame:
 
 def forecastable(data: Dataset) -> dict[float, list[float]]:
     """For each age that can be forecast, the earlier ages that enough of its mixes share."""
-    tested = strengths_by_age(data).notna()
+    tested = results_by_age(data).notna()
     tested = tested.loc[:, tested.sum() >= LEAST_MIXES]
     earlier = {}
     for target in tested:
@@ -45,36 +45,42 @@ def forecastable(data: Dataset) -> dict[float, list[float]]:
 
 
 def early_tests(data: Dataset, early: Sequence[float], target: float = 28) -> Dataset:
-    """A table of the strength at ``target`` days, with those at the ``early`` ages as inputs."""
+    """A table of the results at ``target`` days, with those at the ``early`` ages as inputs."""
     if not early or max(early) >= target or len(set(early)) < len(early):
         raise InputError(f"Give one or more different ages before {target:g} days.")
-    table = strengths_by_age(data).reindex(columns=[*early, target]).dropna()
+    table = results_by_age(data).reindex(columns=[*early, target]).dropna()
     if (count := table.index.nunique()) < LEAST_MIXES:
         raise InputError(
             f"A forecast needs {LEAST_MIXES} mixes that were each tested at "
             f"{', '.join(f'{age:g}' for age in early)} and {target:g} days; the table has {count}."
         )
-    X = _inputs(table[list(early)].to_numpy(), early)
+    X = _inputs(table[list(early)].to_numpy(), early, data.target)
     return Dataset(
         X,
         pd.Series(table[target].to_numpy()),
         pd.Series(table.index),
         name=data.name,
-        columns={name: Column(name, None, "MPa", name) for name in X},
+        columns={name: Column(name, None, data.target.unit, name) for name in X},
+        target=data.target,
     )
 
 
-def _inputs(strengths: np.ndarray, ages: Sequence[float]) -> pd.DataFrame:
-    names = [f"{age:g}-day strength" for age in ages]
-    return pd.DataFrame(strengths, columns=names, dtype=float)
+def result_name(measured: Property, age: float) -> str:
+    """Such as "7-day strength"."""
+    return f"{age:g}-day {measured.noun}"
+
+
+def _inputs(results: np.ndarray, ages: Sequence[float], measured: Property) -> pd.DataFrame:
+    names = [result_name(measured, age) for age in ages]
+    return pd.DataFrame(results, columns=names, dtype=float)
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A forecast in MPa, whose band should hold a share ``level`` of results if ``is_tested``."""
+    """A forecast, whose band should hold a share ``level`` of results if ``is_tested``."""
 
     method: str
-    strength: float
+    value: float
     low: float
     high: float
     level: float
@@ -103,6 +109,11 @@ class Forecast:
         return cls(list(early), target, table, line.coef_, float(line.intercept_), errors)
 
     @property
+    def measured(self) -> Property:
+        """What is forecast. ``target`` is the age that it is forecast at."""
+        return self.table.target
+
+    @property
     def validations(self) -> dict[str, Validation]:
         tuned = {GASVR.LABEL: self.gasvr.validate()} if self.gasvr else {}
         return {LINE: self.line_validation, **tuned}
@@ -117,19 +128,16 @@ class Forecast:
     def level(self) -> float:
         """90%, or as much as the errors of so few mixes can vouch for."""
         mixes = self.table.mix.nunique()
-        return min(LEVEL, mixes / (mixes + 1))
+        return min(BAND_LEVEL, mixes / (mixes + 1))
 
-    def predict(self, strengths: np.ndarray, method: str) -> np.ndarray:
-        """Strength at the target age, for rows of strengths at the early ages."""
+    def predict(self, results: np.ndarray, method: str) -> np.ndarray:
+        """The result at the target age, for rows of results at the early ages."""
         if self.gasvr and method == GASVR.LABEL:
-            return self.gasvr.predict(_inputs(strengths, self.early))
-        return np.maximum(strengths @ self.slopes + self.intercept, 0)
-
-    def half_width(self, method: str) -> float:
-        return conformal_quantile(np.abs(self.validations[method].errors), LEVEL)
+            return self.gasvr.predict(_inputs(results, self.early, self.measured))
+        return np.maximum(results @ self.slopes + self.intercept, 0)
 
     def estimate(self, results: Mapping[float, float], method: str | None = None) -> Estimate:
-        """The forecast from early ``results``, in MPa by age.
+        """The forecast from early ``results``, by age.
 
         It is by the better method unless one is named. For results unlike the table's it is by
         the line, since far from its data an SVR falls back to a constant.
@@ -137,14 +145,13 @@ class Forecast:
         row = np.array([[results.get(age, np.nan) for age in self.early]], float)
         if not (np.isfinite(row) & (row >= 0)).all():
             ages = ", ".join(f"{age:g}" for age in self.early)
-            raise InputError(f"This forecast needs a strength, 0 or more, at {ages} days.")
-        is_tested = bool(
-            Support(self.table.X, self.table.columns).remoteness(_inputs(row, self.early))[0] <= 1
-        )
+            raise InputError(f"This forecast needs a result, 0 or more, at {ages} days.")
+        support = Support(self.table.X, self.table.columns)
+        is_tested = bool(support.remoteness(_inputs(row, self.early, self.measured))[0] <= 1)
         method = method or (self.better if is_tested else LINE)
-        strength, width = float(self.predict(row, method)[0]), self.half_width(method)
-        low, high = max(strength - width, 0.0), strength + width
-        return Estimate(method, strength, low, high, self.level, is_tested)
+        band = conformal_band(self.predict(row, method), self.validations[method].errors)
+        value, low, high = (float(part[0]) for part in band)
+        return Estimate(method, value, low, high, self.level, is_tested)
 
 
 def fit_forecast(data: Dataset, early: Sequence[float], target: float = 28) -> Iterator[Update]:

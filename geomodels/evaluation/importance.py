@@ -7,7 +7,7 @@ import pandas as pd
 
 from geomodels.chemistry.dependent_columns.links import Links
 from geomodels.datasets.dataset import Dataset
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.models.folds import Split
 
 SHUFFLES = 5
@@ -15,7 +15,7 @@ MAX_PREDICTIONS = 100_000
 
 
 def permutation_importance(
-    models: Sequence[StrengthRegressor], data: Dataset, splits: Sequence[Split], seed: int = 0
+    models: Sequence[Regressor], data: Dataset, splits: Sequence[Split], seed: int = 0
 ) -> Iterator[pd.DataFrame]:
     """The rise in held-out RMSE when each input is shuffled; yields the table as it grows.
 
@@ -23,7 +23,7 @@ def permutation_importance(
     table, since one fold of a small table may hold a single value. A total or ratio of other
     inputs is worked out afresh and not shuffled, so that the mixes still add up.
 
-    The columns are ``input`` (its label), ``rise`` in MPa, and its ``sd`` between shuffles.
+    The columns are ``input`` (its label), ``rise``, and its ``sd`` between shuffles.
     """
     rng, links, columns = (
         np.random.default_rng(seed),

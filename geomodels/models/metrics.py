@@ -3,13 +3,37 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-METRICS = {"r": "R", "r2": "R²", "rmse": "RMSE, MPa", "mae": "MAE, MPa", "mape": "MAPE, %"}
+from geomodels.columns.properties import Property
+from geomodels.datasets.dataset import Dataset
+
+METRICS = {"r": "R", "r2": "R²", "rmse": "RMSE", "mae": "MAE", "mape": "MAPE"}
+IN_TARGET_UNIT = ("rmse", "mae")
+
+
+def metric_label(key: str, target: Property, words: str | None = None) -> str:
+    """A metric's name, or other ``words`` for it, with its unit: "RMSE, MPa", "MAPE, %", "R"."""
+    words = words or METRICS[key]
+    if key in IN_TARGET_UNIT:
+        return target.with_unit(words)
+    return f"{words}, %" if key == "mape" else words
+
+
+def metric_headings(data: Dataset) -> dict[str, str]:
+    """Headings for a table of metrics. Those in the target's unit also say the age."""
+    labels = {key: metric_label(key, data.target) for key in METRICS}
+    return labels | {key: data.heading(METRICS[key]) for key in IN_TARGET_UNIT}
+
+
+def metric_decimals(key: str, target: Property) -> int:
+    if key in IN_TARGET_UNIT:
+        return target.decimals + 1
+    return 1 if key == "mape" else 2
 
 
 def score(measured: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
     """R, R², RMSE, MAE and MAPE; NaN where one is undefined.
 
-    A strength of 0 has no percentage error, so MAPE alone leaves such results out.
+    A result of 0 has no percentage error, so MAPE alone leaves it out.
     """
     y, p = np.asarray(measured, float), np.asarray(predicted, float)
     error, nonzero = p - y, y != 0

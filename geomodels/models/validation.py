@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from geomodels.columns.properties import STRENGTH, Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.folds import Split, dataset_splits
 from geomodels.models.metrics import score
+from geomodels.models.seeds import Seed
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +22,13 @@ class Validation:
     Attributes
     ----------
     measured, predictions : ndarray
-        Strength in MPa. A row that was never held out has a NaN prediction and fold -1.
+        In the target's unit. A row that was never held out has a NaN prediction and fold -1.
     baseline : ndarray
-        The mean strength of each row's training fold: the prediction to beat.
+        The mean result of each row's training fold: the prediction to beat.
     by : str
         What was held out whole: "mix", "row" or "study".
+    target : Property
+        What was measured and predicted.
     """
 
     measured: np.ndarray
@@ -33,6 +37,7 @@ class Validation:
     fold: np.ndarray
     mix: np.ndarray
     by: str = "mix"
+    target: Property = STRENGTH
 
     @classmethod
     def of(
@@ -48,7 +53,7 @@ class Validation:
         fold = np.full(len(y), -1)
         for number, ((train, test), values) in enumerate(zip(splits, predicted, strict=True)):
             predictions[test], baseline[test], fold[test] = values, y[train].mean(), number
-        return cls(y, predictions, baseline, fold, data.mix.to_numpy(), by)
+        return cls(y, predictions, baseline, fold, data.mix.to_numpy(), by, data.target)
 
     @property
     def held_out(self) -> np.ndarray:
@@ -84,7 +89,12 @@ def fit_folds(model: Any, data: Dataset, splits: Sequence[Split]) -> list[Any]:
 
 
 def cross_validate(
-    model: Any, data: Dataset, folds: int = 5, *, by: str = "mix", random_state: int | None = 0
+    model: Any,
+    data: Dataset,
+    folds: int = 5,
+    *,
+    by: Literal["mix", "row", "study"] = "mix",
+    random_state: Seed = 0,
 ) -> Validation:
     """Predict every result from a model that was scaled, tuned and fitted without it.
 
@@ -93,17 +103,39 @@ def cross_validate(
     model : scikit-learn regressor
         Copied for each fold and left as it is.
     data : Dataset
-    folds : int
-    by : {"mix", "row", "study"}
+        The results to predict.
+    folds : int, default 5
+        From 2 up to the number of things that are held out.
+    by : {"mix", "row", "study"}, default "mix"
         What is held out whole. Holding out rows flatters a model, as the same mix at another
         age stays in training.
-    random_state : int
-        Seeds the folds.
+    random_state : int, RandomState or None, default 0
+        Deals the folds. Only a whole number deals the same ones at every call.
 
     Returns
     -------
     Validation
-        With ``predictions``, one for each row of ``data``, and ``metrics``.
+        With ``predictions``, one for each row of ``data``; ``metrics``, pooled over all rows;
+        and ``baseline_metrics``, those of predicting the mean. Errors are in the target's unit.
+
+    Raises
+    ------
+    InputError
+        If the table has fewer mixes, rows or studies than ``folds``.
+
+    See Also
+    --------
+    sklearn.model_selection.GroupKFold : Deals the folds.
+
+    Examples
+    --------
+    >>> import geomodels as gm
+    >>> from sklearn.linear_model import LinearRegression
+    >>> held_out = gm.cross_validate(LinearRegression(), gm.example("concrete"))
+    >>> round(held_out.metrics["rmse"]), round(held_out.baseline_metrics["rmse"])
+    (11, 17)
+    >>> held_out.predictions.shape, held_out.target.unit
+    ((1030,), 'MPa')
     """
     splits = dataset_splits(data, folds, by, random_state)
     fitted = fit_folds(model, data, splits)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from geomodels.datasets.dataset import Dataset
-from geomodels.evaluation.forecast import early_tests, strengths_by_age
+from geomodels.evaluation.forecast import early_tests, results_by_age
 from geomodels.models.gasvr.svr import Genes
 
 CITATION = "Al-Sodani et al., *Materials* 14(11), 3049 (2021)"
@@ -71,7 +71,7 @@ CORRELATIONS = {
 
 def correlations(mortar: Dataset) -> pd.DataFrame:
     """Table 2's correlations, printed and worked out from the mixes: a row an input and age."""
-    mixes, strengths = mortar.at_age(28), strengths_by_age(mortar).reset_index(drop=True)
+    mixes, strengths = mortar.at_age(28), results_by_age(mortar).reset_index(drop=True)
     rows = [
         (column.label, age, printed, mixes.X[name].corr(strengths[age]))
         for name, column in mixes.columns.items()

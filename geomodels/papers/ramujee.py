@@ -7,7 +7,7 @@ from geomodels.datasets.examples import example
 from geomodels.evaluation.baselines import BASELINES
 from geomodels.evaluation.comparison import Comparison
 from geomodels.evaluation.input_groups import InputGroups
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.models.cnn.estimator import CNN
 
 CITATION = "Ramujee et al., *CMES* 139(2), 1455–1486 (2024)"
@@ -23,7 +23,7 @@ def stand_in() -> Dataset:
     return groups.data.with_inputs(groups.members["G1"])
 
 
-def contestants(epochs: int) -> list[str | StrengthRegressor]:
+def contestants(epochs: int) -> list[str | Regressor]:
     """The paper's eight models, as `compare` takes them."""
     return [*BASELINES, CNN(preset="paper", epochs=epochs)]
 

@@ -27,7 +27,10 @@ _CNN_SETTINGS = (
 _DECLARED = {
     # Tables
     "column": ("columns.schema.Column", "name quantity unit title"),
-    "property": ("columns.properties.Property", "key label unit least most changes_with_age"),
+    "property": (
+        "columns.properties.Property",
+        "key label unit least most changes_with_age long_label",
+    ),
     "materials": ("chemistry.materials.Materials", "edits currency"),
     "dataset": (
         "datasets.dataset.Dataset",
@@ -43,7 +46,10 @@ _DECLARED = {
     "cnn": ("models.cnn.estimator.CNN", f"{_CNN_SETTINGS} {_FITTED} ensemble_"),
     # Their parts
     "encoder": ("models.encoding.Encoder", "medians levels age"),
-    "validation": ("models.validation.Validation", "measured predictions baseline fold mix by"),
+    "validation": (
+        "models.validation.Validation",
+        "measured predictions baseline fold mix by target",
+    ),
     "strength-process": (
         "models.strength.gaussian_process.Process",
         "features bases kernel mean sd sites site_noise knots pivot weights base gains",

@@ -57,7 +57,7 @@ def show_run() -> None:
 
 def show_table(found: Comparison, data: Dataset, waiting: str) -> None:
     """Every model's metrics and intervals; those to come, and any that failed, are at the foot."""
-    table = comparison_tables.with_age(comparison_tables.summary(found), data)
+    table = comparison_tables.summary(found, data)
     unscored = [name for name in found.settings if name not in found.scores]
     states = ["Failed" if name in found.remarks else waiting for name in unscored]
     table = pd.concat([table, pd.DataFrame({"Model": unscored, table.columns[1]: states})])
@@ -101,7 +101,9 @@ def _draw(run: Run) -> None:
             "Ranking": lambda: _ranking(found, data, waiting),
             "Predictions and bands": lambda: _predictions(found, data),
             "Leakage": lambda: _leakage(found, data, later),
-            "What drives strength": lambda: _importance(found, data, later),
+            f"What drives {widgets.plain(data.target.noun)}": lambda: _importance(
+                found, data, later
+            ),
             "Methods": lambda: _methods(found, data),
         },
     )
@@ -157,8 +159,12 @@ def _predictions(found: Comparison, data: Dataset) -> None:
     with right:
         chart(residuals(score.validation, name, data), "comparison residuals")
     st.caption(findings.NOTES["bands"])
-    bands = comparison_tables.with_age(comparison_tables.bands(found), data)
-    formats = {name: st.column_config.NumberColumn(format="%.1f") for name in bands.columns[1:]}
+    bands = comparison_tables.bands(found, data)
+    _, coverage, width = bands.columns
+    formats = {
+        coverage: st.column_config.NumberColumn(format="%.1f"),
+        width: st.column_config.NumberColumn(format=f"%{data.target.form()}"),
+    }
     widgets.table(bands, "bands.csv", height="content", width="content", column_config=formats)
 
 
@@ -167,7 +173,7 @@ def _leakage(found: Comparison, data: Dataset, later: str) -> None:
         st.info(later)
         return
     st.markdown(f"One model, **{found.examined}**. Its error depends on what it has not seen.")
-    widgets.table(comparison_tables.with_age(comparison_tables.leakage(found), data), "leakage.csv")
+    widgets.table(comparison_tables.leakage(found, data), "leakage.csv")
     chart(charts.leakage(found, data), "leakage")
     for sentence in findings.leakage_findings(found, data):
         st.markdown(widgets.plain(sentence))
@@ -186,4 +192,5 @@ def _methods(found: Comparison, data: Dataset) -> None:
     st.code(findings.methods(found, data), language=None, wrap_lines=True)
     with st.expander("Data, seeds and versions"):
         facts = comparison_tables.provenance(found, data).itertuples(index=False)
-        st.markdown("\n".join(f"- **{item}:** {widgets.plain(value)}" for item, value in facts))
+        lines = [f"- **{widgets.plain(item)}:** {widgets.plain(value)}" for item, value in facts]
+        st.markdown("\n".join(lines))

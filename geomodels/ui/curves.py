@@ -7,16 +7,18 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.charts.curves import curves_figure, surface_figure
+from geomodels.columns.properties import STRENGTH
 from geomodels.columns.schema import find
 from geomodels.design.curves import response_curves, response_surface
 from geomodels.design.slider_space import MixSpace, space_of
 from geomodels.errors import InputError
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.papers.figure_presets import VIEWS
 from geomodels.ui.common import session
 from geomodels.ui.common.chart import chart
 from geomodels.ui.common.menus import column_labels
 from geomodels.ui.common.sliders import show_held
+from geomodels.ui.common.widgets import plain
 
 MAX_CURVES = 10
 TABS = "curves-view"
@@ -34,21 +36,25 @@ def show_paper_views() -> None:
     )
 
 
-def show_curves(me: session.Session, model: StrengthRegressor) -> None:
+def show_curves(me: session.Session, model: Regressor) -> None:
     space = space_of(model.data_)
     with st.container(horizontal=True):
-        x = _pick(me, space, "Strength against", "x", space.numeric)
+        x = _pick(me, space, f"{plain(model.data_.target.label)} against", "x", space.numeric)
         others = [name for name in space.stops if name != x]
         by = _pick(me, space, "One curve for each", "by", [*others, None])
         levels = _pick_levels(me, space, by) if by else []
     _draw_curves(me, model, x, by if levels else None, levels)
 
 
-def show_ages(me: session.Session, model: StrengthRegressor) -> None:
+def show_ages(me: session.Session, model: Regressor) -> None:
     space = space_of(model.data_)
+    target, noun = model.data_.target, plain(model.data_.target.noun)
+    if space.age is None and not target.changes_with_age:
+        st.info(f"This model predicts {noun}, which does not change with age.")
+        return
     if space.age is None:
         st.info(
-            f"{model.data_.say_age('This model predicts strength')}. To see strength gain, use "
+            f"This model predicts {model.data_.say_age(noun)}. To see {noun} gain, use "
             "a model that has age as an input, from results at several ages."
         )
         return
@@ -59,7 +65,7 @@ def show_ages(me: session.Session, model: StrengthRegressor) -> None:
     _draw_curves(me, model, space.age, by if levels else None, levels)
 
 
-def show_surface(me: session.Session, model: StrengthRegressor) -> None:
+def show_surface(me: session.Session, model: Regressor) -> None:
     space = space_of(model.data_)
     if len(space.numeric) < 2:
         st.info("A surface needs two numeric inputs that vary.")
@@ -77,7 +83,7 @@ def show_surface(me: session.Session, model: StrengthRegressor) -> None:
 
 
 def _draw_curves(
-    me: session.Session, model: StrengthRegressor, x: str, by: str | None, levels: list[Any]
+    me: session.Session, model: Regressor, x: str, by: str | None, levels: list[Any]
 ) -> None:
     place, mix = _beside_held_mix(me, model, (x, by or x))
     curves = response_curves(model, mix, x, by, levels)
@@ -87,7 +93,7 @@ def _draw_curves(
 
 
 def _beside_held_mix(
-    me: session.Session, model: StrengthRegressor, varied: tuple[str, ...]
+    me: session.Session, model: Regressor, varied: tuple[str, ...]
 ) -> tuple[Any, pd.DataFrame]:
     place, side = st.columns([5, 2], gap="medium")
     with side.container(height=540, border=False):
@@ -139,7 +145,8 @@ def _open_paper_view() -> None:
     st.session_state["paper-view"] = None
     columns = me.data.columns
     names = {quantity: find(columns, quantity) for quantity in view.held if quantity != "age"}
-    if not all(names.values()) or columns[str(names["limestone"])].unit != "fraction":
+    is_alike = all(names.values()) and columns[str(names["limestone"])].unit == "fraction"
+    if not is_alike or me.data.target != STRENGTH:
         me.use_dataset("mortar")
     names = {quantity: find(me.data.columns, quantity) for quantity in view.held}
     me.set_mix({name: view.held[quantity] for quantity, name in names.items() if name})

@@ -1,4 +1,4 @@
-"""The forecast page: early results in, later strength out."""
+"""The forecast page: early results in, a later one out."""
 
 from typing import Any
 
@@ -6,13 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.charts.forecast import later_against_early
-from geomodels.datasets.add_results import MAX_MPA
+from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.evaluation import forecast as forecasts
-from geomodels.evaluation.forecast import Estimate, Forecast
+from geomodels.evaluation.forecast import Estimate, Forecast, result_name
 from geomodels.models.gasvr.tasks import WARM_UP
 from geomodels.ui.common import run_panel, session, widgets
 from geomodels.ui.common.chart import chart
+from geomodels.workspace.jobs.runs import Run
 
 _ENTRY = "forecast"
 
@@ -64,10 +65,11 @@ def ask_results(
 
 
 def _ask_result(me: session.Session, age: float, saved: float | None) -> float | None:
+    measured = me.data.target
     return st.number_input(
-        f"{age:g}-day strength, MPa",
+        widgets.plain(measured.with_unit(result_name(measured, age))),
         value=None,  # Streamlit would put any other back into an emptied field
-        step=0.5,
+        step=5 / 10**measured.decimals,
         format="%g",
         key=_starting_at(me, f"result/{age}", saved),
         placeholder="Your result",
@@ -84,7 +86,7 @@ def _starting_at(me: session.Session, name: str, value: Any) -> str:
 
 
 def _filled(results: dict[float, float | None]) -> dict[float, float]:
-    return {age: strength for age, strength in results.items() if strength is not None}
+    return {age: result for age, result in results.items() if result is not None}
 
 
 def show_forecast(me: session.Session, results: dict[float, float], target: float) -> None:
@@ -93,9 +95,11 @@ def show_forecast(me: session.Session, results: dict[float, float], target: floa
         st.info("Tick the ages at which you tested this mix, and type its results.")
         return
     # Not left to the field's own limits: it would go on with the number before.
-    for age, strength in results.items():
-        if not 0 <= strength <= MAX_MPA:
-            widgets.show_error(f"The {age:g}-day strength must be from 0 to {MAX_MPA:g} MPa.")
+    measured = me.data.target
+    for age, result in results.items():
+        if not measured.least <= result <= measured.most:
+            plausible = f"from {measured.least:g} to {measured.say(measured.most, 'g')}"
+            widgets.show_error(f"The {result_name(measured, age)} must be {plausible}.")
             return
     try:
         line = Forecast.by_line(me.data, list(results), target)
@@ -104,13 +108,21 @@ def show_forecast(me: session.Session, results: dict[float, float], target: floa
         return
     ages = " and ".join(f"{age:g}" for age in results)
     kind, task = f"forecast/{target:g}/{ages}", forecasts.fit_forecast
-    if not run_panel.of(kind):
+    if _run_on(me.data, kind) is None:
         title = f"Tuning GA-SVR: day {ages} to day {target:g}"
         run_panel.start(kind, title, task, data=me.data, early=line.early, target=target)
     place = st.container()
-    run = run_panel.show(kind, task, lambda run: None, preload=WARM_UP)
+    run_panel.show(kind, task, lambda run: None, preload=WARM_UP)
+    run = _run_on(me.data, kind)
     with place:
         _draw(run.result if run and run.result and not run.live else line, results)
+
+
+def _run_on(data: Dataset, kind: str) -> Run | None:
+    """The run that learned from these very results, and not from another revision of them."""
+    rows = data.fingerprint()
+    runs = reversed(run_panel.of(kind))
+    return next((run for run in runs if run.arguments["data"].fingerprint() == rows), None)
 
 
 def _draw(forecast: Forecast, results: dict[float, float]) -> None:
@@ -118,19 +130,21 @@ def _draw(forecast: Forecast, results: dict[float, float]) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         _headline(forecast, estimate)
-        used = ", ".join(f"{mpa:g} MPa at day {age:g}" for age, mpa in results.items())
-        st.caption(f"From your {used}.")
+        say = forecast.measured.say
+        used = ", ".join(f"{say(result, 'g')} at day {age:g}" for age, result in results.items())
+        st.caption(f"From your {widgets.plain(used)}.")
         _methods(forecast, results)
     with right:
         chart(later_against_early(forecast, results, estimate), "forecast")
 
 
 def _headline(forecast: Forecast, estimate: Estimate) -> None:
+    measured = forecast.measured
     with st.container(horizontal=True):
-        strength = f"{estimate.strength:.1f} MPa"
-        st.metric(f"{forecast.target:g}-day strength", strength, border=True)
+        label = widgets.plain(result_name(measured, forecast.target))
+        st.metric(label, widgets.plain(measured.say(estimate.value)), border=True)
         if estimate.is_tested:
-            band = f"{estimate.low:.1f}–{estimate.high:.1f} MPa"
+            band = widgets.plain(f"{estimate.low:{measured.form()}}–{measured.say(estimate.high)}")
             about = "From the errors on mixes that were held out of the fit."
             st.metric(f"{estimate.level:.0%} band", band, help=about, border=True)
     if not estimate.is_tested:
@@ -146,12 +160,15 @@ def _headline(forecast: Forecast, estimate: Estimate) -> None:
 
 def _methods(forecast: Forecast, results: dict[float, float]) -> None:
     rows = [
-        (method, forecast.estimate(results, method).strength, validation.metrics["rmse"])
+        (method, forecast.estimate(results, method).value, validation.metrics["rmse"])
         for method, validation in forecast.validations.items()
     ]
     mean = ("Mean", forecast.table.y.mean(), forecast.line_validation.baseline_metrics["rmse"])
-    columns = ["Method", f"{forecast.target:g}-day forecast, MPa", "Held-out RMSE, MPa"]
-    formats = {name: st.column_config.NumberColumn(format="%.2f") for name in columns[1:]}
+    measured = forecast.measured
+    figures = [f"{forecast.target:g}-day forecast", "Held-out RMSE"]
+    columns = ["Method", *map(measured.with_unit, figures)]
+    number = st.column_config.NumberColumn(format=f"%{measured.form(1)}")
+    formats = dict.fromkeys(columns[1:], number)
     table = pd.DataFrame([*rows, mean], columns=columns)
     widgets.table(table, "forecast.csv", column_config=formats)
     st.caption(

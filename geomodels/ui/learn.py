@@ -6,7 +6,8 @@ import numpy as np
 import streamlit as st
 
 from geomodels.charts import lessons as charts
-from geomodels.charts.gasvr import GENES
+from geomodels.charts.gasvr import gene_labels
+from geomodels.columns.properties import STRENGTH
 from geomodels.models.gasvr.svr import Genes
 from geomodels.papers import lessons
 from geomodels.papers.al_sodani import MODELS
@@ -38,7 +39,7 @@ def show_tube() -> None:
         genes = [
             st.select_slider(f"**{label}**. {meaning}", options, start, "{:g}".format, f"tube/{k}")
             for k, (label, (options, start, meaning)) in enumerate(
-                zip(GENES, _SLIDERS, strict=True)
+                zip(gene_labels(STRENGTH), _SLIDERS, strict=True)
             )
         ]
         kernels = {"gaussian": "Gaussian", "exponential": "The paper's exponential"}

@@ -57,11 +57,12 @@ def test_the_density_is_on_the_scale_of_the_bars():
 def test_names_stay_text_in_charts():
     table = pd.DataFrame({"<i>T</i>": [1.0, 2, 4], "$a$": [3.0, 1, 2]})
     mix, flagged = pd.Series(["<b>M</b>"] * 3), np.array([True, False, False])
+    data = gm.Dataset(table, table["$a$"], mix, target=gm.Property("a", "$a$", "<b>"))
     figures = [
         explore.histogram(table["<i>T</i>"]),
         explore.histogram(mix),
         explore.heatmap(table.corr(), "Pearson"),
-        explore.against(table["<i>T</i>"], table["$a$"], mix, flagged),
+        explore.against(table["<i>T</i>"], data, flagged),
     ]
     for drawn in (str(figure.to_dict()) for figure in figures):
         assert "&lt;" in drawn

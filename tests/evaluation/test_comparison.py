@@ -84,7 +84,7 @@ def test_a_stopped_comparison_goes_on_where_it_was(updates, found, data):
     assert "leaves out Decision tree and StrengthModel" in findings.verdict(stopped)[1]
     resumed = run(data, list(found.settings), examine="StrengthModel", previous=stopped)
     assert resumed.scores[LINEAR] is stopped.scores[LINEAR]
-    assert comparison_tables.summary(resumed).equals(comparison_tables.summary(found))
+    assert comparison_tables.summary(resumed, data).equals(comparison_tables.summary(found, data))
 
 
 def test_one_failing_model_leaves_the_others_standing(data):

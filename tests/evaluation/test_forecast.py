@@ -57,14 +57,14 @@ def test_gasvr_is_used_where_the_gain_bends_but_not_beyond_the_data():
     )
     inside, beyond = forecast.estimate({7: 15}), forecast.estimate({7: 70})
     assert (inside.method, inside.is_tested) == ("GA-SVR", True)
-    assert inside.strength == pytest.approx(50 - 45 * np.exp(-15 / 9), abs=0.3)
+    assert inside.value == pytest.approx(50 - 45 * np.exp(-15 / 9), abs=0.3)
     assert (beyond.method, beyond.is_tested) == (LINE, False)
 
 
 def test_the_line_is_used_where_the_gain_is_straight():
     early = np.linspace(5, 40, 8)
     estimate = finish(fit_forecast(lab(early, 1.3 * early + 2), [7])).result.estimate({7: 20})
-    assert (estimate.method, estimate.strength) == (LINE, pytest.approx(28))
+    assert (estimate.method, estimate.value) == (LINE, pytest.approx(28))
     assert estimate.level == pytest.approx(8 / 9)
 
 
@@ -75,7 +75,8 @@ def test_the_band_covers_nine_new_mixes_in_ten():
         late = 1.2 * early + 4 + rng.normal(0, 2, 240)
         forecast = Forecast.by_line(lab(early[:40], late[:40]), [7])
         errors = late[40:] - forecast.predict(early[40:, None], LINE)
-        covered.append(np.mean(np.abs(errors) <= forecast.half_width(LINE)))
+        estimate = forecast.estimate({7: 25})
+        covered.append(np.mean(np.abs(errors) <= estimate.high - estimate.value))
     assert 0.87 < np.mean(covered) < 0.95
 
 

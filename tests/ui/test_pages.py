@@ -94,7 +94,7 @@ def test_an_impossible_result_gives_no_forecast_not_even_the_one_before(desk, ty
     app.number_input[0].set_value(15.0).run()
     app.session_state["drawn"] = True
     app.number_input[0].set_value(typed).run()
-    assert "strength must be from 0 to 300 MPa" in app.error[0].value
+    assert "strength must be from 0 to 800 MPa" in app.error[0].value
     assert not app.metric
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 import pandas as pd
 
+from geomodels.columns.properties import STRENGTH, Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.reader.files.load import Source, load, name_of
 from geomodels.datasets.reader.match_columns import match_candidates
@@ -16,16 +18,17 @@ from geomodels.datasets.reader.tables.table import RowLabel
 def read_mixes(
     source: Source,
     *,
+    target: Property = STRENGTH,
     strength: str | Sequence[str] | None = None,
     unit: str | None = None,
     sheet: str | None = None,
-    decimal: str | None = None,
+    decimal: Literal[".", ","] | None = None,
     inputs: Sequence[str] | None = None,
     roles: Mapping[str, str] | None = None,
     units: Mapping[str, str] | None = None,
     cells: Mapping[tuple[RowLabel, str], object] | None = None,
 ) -> Dataset:
-    """Read mixes and their compressive strengths from a spreadsheet, however it is laid out.
+    """Read mixes and their test results from a spreadsheet, however it is laid out.
 
     Most files need no option. Everything that was converted, guessed or left out is in ``notes``.
 
@@ -33,10 +36,14 @@ def read_mixes(
     ----------
     source : path, bytes, binary file, DataFrame or str
         CSV, TSV, xlsx, xls or ods. A string with a line break in it is pasted cells.
+    target : Property, default compressive strength in MPa
+        What to read as ``y``. Another property is found by its label or key, converted to its
+        unit and checked against its range. The strengths are then neither results nor inputs.
     strength : str or list of str, optional
-        The header of the strength column, or of one for each age or replicate.
-    unit : {"MPa", "psi", "ksi", "kPa", "kgf/cm²"}, optional
-        The unit that the file gives strengths in.
+        The header of the target's column, or of one for each age or replicate.
+    unit : str, optional
+        The unit that the file gives the target in. For strength it is "MPa", "psi", "ksi", "kPa"
+        or "kgf/cm²".
     sheet : str, optional
         The sheet to read, or "all" to stack sheets that have the same columns.
     decimal : {".", ","}, optional
@@ -54,15 +61,39 @@ def read_mixes(
     Returns
     -------
     Dataset
+        With one row for each result; for a property of the fresh mix, one for each mix.
 
     Raises
     ------
     InputError
         If the file is too large, damaged or holds no table of mixes. If it is ambiguous, the
         error's ``argument`` names the option that settles it and ``choices`` lists its values.
+
+    See Also
+    --------
+    Property : Declares something other than strength to read.
+    example : Published tables, ready to use.
+
+    Examples
+    --------
+    >>> import geomodels as gm
+    >>> cells = '''Mix,Fly ash (kg/m3),NaOH (M),Slump (mm),CS 7d (MPa),CS 28d (MPa)
+    ... A,400,12,110,24.5,31.0
+    ... B,380,10,150,,18.2
+    ... '''
+    >>> data = gm.read_mixes(cells)
+    >>> list(data.X)
+    ['Fly ash (kg/m3)', 'NaOH (M)', 'Age (days)']
+    >>> data.y.tolist()
+    [24.5, 31.0, 18.2]
+    >>> slump = gm.Property("slump", "Slump", "mm", most=300, changes_with_age=False)
+    >>> gm.read_mixes(cells, target=slump).y.tolist()
+    [110.0, 150.0]
     """
-    table = choose_table(named_tables(load(source)), sheet)
-    choices = Choices(strength, unit, decimal, inputs, roles or {}, units or {}, cells or {})
+    choices = Choices(
+        strength, unit, decimal, inputs, roles or {}, units or {}, cells or {}, target
+    )
+    table = choose_table(named_tables(load(source)), sheet, choices.may_be_result)
     return replace(read_table(table, choices).data, name=name_of(source)).identified()
 
 

@@ -1,8 +1,11 @@
-"""Inputs and strengths as a dataset: one row for each result, in the file's order."""
+"""Inputs and results as a dataset: one row for each result, in the file's order."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.properties import Property
 from geomodels.columns.schema import Columns, find
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.mix_ids import mix_labels
@@ -11,28 +14,35 @@ from geomodels.datasets.reader.values.clean_column import read_labels
 from geomodels.datasets.reader.values.column_roles import Field
 from geomodels.datasets.reader.values.continued_rows import lacks_recipe, row_names
 from geomodels.datasets.reader.values.input_values import labelled
-from geomodels.datasets.reader.values.strength_values import check_count
+from geomodels.datasets.reader.values.property_values import once_a_mix
+from geomodels.datasets.reader.values.strength_values import ByAge, check_count
 from geomodels.errors import InputError
-
-STRENGTH = "Compressive strength (MPa)"
 
 
 def assemble(
     table: Table,
     fields: dict[str, Field],
     recipes: pd.DataFrame,
-    strengths: dict[float | None, np.ndarray],
+    results: ByAge,
+    target: Property,
 ) -> Dataset:
-    """``recipes`` and each array of ``strengths`` have one row for each row of the table."""
-    ages, y = np.array(list(strengths), float), np.column_stack(list(strengths.values()))
+    """``recipes`` and each array of ``results`` have one row for each row of the table."""
+    ages, y = np.array(list(results), float), np.column_stack(list(results.values()))
     is_mix = _has_inputs(table, fields, recipes) & ~_is_average(table, recipes, y)
+    if not target.changes_with_age:
+        # Two labs that cast one recipe have a result each. This table's notes are thrown away.
+        studies = _labels(replace(table, notes=[]), fields, "study", np.arange(len(y)))
+        batches = pd.concat([recipes, studies], axis=1, ignore_index=True)
+        results_of_mixes, is_mix = once_a_mix(table, batches, y[:, 0], is_mix)
+        y = results_of_mixes[:, None]
     is_result = np.isfinite(y) & is_mix[:, None]
     rows, at = np.nonzero(is_result)
     check_count(len(rows))
     if not len(rows):
-        raise InputError("No row has both a mix and a strength.")
+        raise InputError(f"No row has both a mix and a {target.noun}.")
     waiting = is_mix & ~is_result.any(axis=1)
-    table.note("no strength, so left out of training and kept as a mix to predict", rows=waiting)
+    message = f"no {target.noun}, so left out of training and kept as a mix to predict"
+    table.note(message, rows=waiting)
     recipes = _without_empty_columns(table, fields, recipes, rows)
     X, untested = recipes.iloc[rows], recipes[waiting]
     if len(ages) > 1:
@@ -40,7 +50,9 @@ def assemble(
         X = X.assign(**{name: ages[at]})
         untested = untested.assign(**{name: ages[np.argmin(abs(ages - 28))]})
         listed = ", ".join(f"{age:g}" for age in ages)
-        table.notes.append(f"The strengths at {listed} days are now rows, with age as an input.")
+        table.notes.append(
+            f"The {target.plural} at {listed} days are now rows, with age as an input."
+        )
     is_used = [name not in fields or not fields[name].is_left_out for name in X]
     if not any(is_used):
         raise InputError("inputs: choose at least one column.")
@@ -48,13 +60,14 @@ def assemble(
     ids, study = (_labels(table, fields, role, rows) for role in ("mix", "study"))
     data = Dataset(
         X=X,
-        y=pd.Series(y[rows, at], name=STRENGTH),
+        y=pd.Series(y[rows, at], name=target.header),
         mix=mix_labels(X, columns, ids, study),
         study=study,
         age=_age(X, columns, ages[0]),
         notes=table.notes,
         untested=untested.set_axis(X.columns, axis=1).reset_index(drop=True),
         columns=columns,
+        target=target,
     )
     _flag(table, data, rows)
     return data.with_inputs(list(X.columns[is_used]))
@@ -63,7 +76,7 @@ def assemble(
 def _has_inputs(table: Table, fields: dict[str, Field], recipes: pd.DataFrame) -> np.ndarray:
     if recipes.columns.empty:
         raise InputError(
-            "The table has strengths but nothing to predict them from. Add columns for the mix, "
+            "The table has results but nothing to predict them from. Add columns for the mix, "
             "such as its binder, activator and curing."
         )
     mixture = [name for name in recipes if name in fields and fields[name].role != "age"]
@@ -128,9 +141,10 @@ def _labels(
 
 
 def _flag(table: Table, data: Dataset, rows: np.ndarray) -> None:
+    noun = data.target.noun
     flags = {
-        "a strength of zero; kept": data.y == 0,
-        "a duplicate of an earlier result, inputs and strength alike; kept": data.duplicated(),
+        f"a {noun} of zero; kept": data.y == 0,
+        f"a duplicate of an earlier result, inputs and {noun} alike; kept": data.duplicated(),
     }
     for message, flagged in flags.items():
         table.note(message, rows=np.isin(np.arange(len(table.cells)), rows[flagged.to_numpy()]))

@@ -3,16 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from geomodels.columns.parse_header import parse
+from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.columns.units import same_kind, split_unit
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.reader.assemble import assemble
-from geomodels.datasets.reader.tables.table import AGE, RowLabel, Table
+from geomodels.datasets.reader.tables.property_headers import names_property
+from geomodels.datasets.reader.tables.strength_headers import may_be_strength
+from geomodels.datasets.reader.tables.table import AGE, Heading, RowLabel, Table
 from geomodels.datasets.reader.values import input_values
 from geomodels.datasets.reader.values.column_roles import (
     CATEGORY,
@@ -22,8 +26,11 @@ from geomodels.datasets.reader.values.column_roles import (
     Field,
     read_fields,
 )
+from geomodels.datasets.reader.values.continued_rows import is_a_cure
+from geomodels.datasets.reader.values.property_values import property_columns, read_property
 from geomodels.datasets.reader.values.strength_values import (
     STRENGTH_UNITS,
+    ByAge,
     read_strengths,
     refuse_long_table,
     without_other_tests,
@@ -42,8 +49,11 @@ class Choices:
     roles: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     cells: Mapping[tuple[RowLabel, str], object] = field(default_factory=dict)
+    target: Property = STRENGTH
 
     def __post_init__(self) -> None:
+        if not isinstance(self.target, Property):
+            raise InputError("target must be a Property, such as Property('flow', 'Flow', 'mm').")
         for name in ("roles", "units", "cells"):
             if not isinstance(getattr(self, name), Mapping):
                 raise InputError(f"{name} must be a dict.")
@@ -51,6 +61,12 @@ class Choices:
             raise InputError("cells: each key must be a pair, (row, header).")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}.")
+
+    def may_be_result(self, heading: Heading) -> bool:
+        """Whether a header shows that its table holds the target."""
+        if self.target == STRENGTH:
+            return may_be_strength(heading)
+        return heading.text in _listed(self.strength) or names_property(heading.text, self.target)
 
 
 @dataclass(frozen=True)
@@ -65,24 +81,33 @@ class Reading:
 def read_table(table: Table, choices: Choices) -> Reading:
     table = corrected(table, choices.cells)
     refuse_long_table(table)
-    table = without_other_tests(table)
+    target = choices.target
+    table = without_other_tests(table, target)
     fields = chosen_fields(table, choices)
     has_age = any(field.role == "age" for field in fields.values())
-    dated = None if has_age else input_values.age_from_dates(table)
-    unit = _strength_unit(choices.unit)
-    strengths, used = read_strengths(table, fields, unit, has_age or dated is not None)
+    dated = None if has_age or not target.changes_with_age else input_values.age_from_dates(table)
+    results, used = _results(table, fields, choices, has_age or dated is not None)
     spare = {n: replace(f, role="other_result") for n, f in fields.items() if f.role == "strength"}
     fields |= spare | used
-    fields |= _unfit_inputs(fields, strengths, {*_names(table, choices.roles, "roles")})
+    settled = {*_names(table, choices.roles, "roles")}
+    fields |= _unfit_inputs(fields, results, settled, target)
+    if target != STRENGTH and (strengths := _as_typed(spare)):
+        fields |= _unfit_inputs(fields, strengths, settled, STRENGTH)
+    if len(results) > 1:
+        remark = f"the {target.noun} headers give the ages"
+        ages = [column for column in fields.values() if column.role == "age"]
+        fields |= {column.name: replace(column, role=IGNORED, remark=remark) for column in ages}
     if choices.inputs is not None:
-        # Ages from the strength headers are always an input, but are no column of the file.
-        wanted = [n for n in _listed(choices.inputs) if len(strengths) < 2 or not _is_age(n)]
-        fields |= _only(fields, _names(table, wanted, "inputs"))
-    _note_roles(table, fields, set(spare))
+        # Ages from the results' headers are always an input, but are no column of the file.
+        wanted = [n for n in _listed(choices.inputs) if len(results) < 2 or not _is_age(n)]
+        fields |= _only(fields, _names(table, wanted, "inputs"), target)
+    later = {} if target.changes_with_age else _after_casting(fields, choices)
+    _note_roles(table, fields | later, set(spare if target == STRENGTH else used))
     X = input_values.read_inputs(table, fields, [name for name in fields if fields[name].is_input])
-    if dated is not None and list(strengths) == [None]:
+    X, fields = X.drop(columns=list(later)), fields | later
+    if dated is not None and list(results) == [None]:
         X[AGE] = dated
-    return Reading(assemble(table, fields, X, strengths), table, fields)
+    return Reading(assemble(table, fields, X, results, target), table, fields)
 
 
 def corrected(table: Table, cells: Mapping[tuple[RowLabel, str], object]) -> Table:
@@ -104,6 +129,9 @@ def chosen_fields(table: Table, choices: Choices) -> dict[str, Field]:
         raise InputError(f"roles: “{unknown[0]}” is not one of {', '.join(ROLE_LABELS)}.")
     spelt = (split_unit(f"({unit})")[1] or unit for unit in choices.units.values())
     units = dict(zip(_names(table, choices.units, "units"), spelt, strict=True))
+    if choices.target != STRENGTH:
+        roles |= dict.fromkeys(_declared(table, choices), "other_result")
+        return read_fields(table, roles, units, choices.decimal)
     strength = _names(table, choices.strength or [], "strength")
     roles |= dict.fromkeys(strength, "strength")
     if choices.unit:
@@ -111,6 +139,38 @@ def chosen_fields(table: Table, choices: Choices) -> dict[str, Field]:
     fields = read_fields(table, roles, units, choices.decimal)
     rivals = [f for f in fields.values() if f.role == "strength" and f.name not in roles]
     return fields | {f.name: replace(f, role="other_result") for f in rivals if strength}
+
+
+def _results(
+    table: Table, fields: dict[str, Field], choices: Choices, has_age: bool
+) -> tuple[ByAge, dict[str, Field]]:
+    if choices.target == STRENGTH:
+        return read_strengths(table, fields, _strength_unit(choices.unit), has_age)
+    columns = [fields[name] for name in _declared(table, choices)]
+    return read_property(table, columns, choices.unit, has_age, choices.target)
+
+
+def _declared(table: Table, choices: Choices) -> list[str]:
+    """The columns of a target other than strength."""
+    named = _names(table, choices.strength or [], "strength")
+    return named or property_columns(table, choices.target)
+
+
+def _as_typed(fields: dict[str, Field]) -> dict[str, np.ndarray]:
+    return {name: f.cells.each(f.numbers) for name, f in fields.items() if f.numbers is not None}
+
+
+def _after_casting(fields: dict[str, Field], choices: Choices) -> dict[str, Field]:
+    """The cure, the age and the specimen, as columns that a fresh mix has no use for."""
+    return {
+        name: replace(
+            column, role=IGNORED, remark=f"the {choices.target.noun} is measured before it"
+        )
+        for name, column in fields.items()
+        if column.family in ("curing", "age", "specimen")
+        or (column.role == CATEGORY and is_a_cure(column))
+        if choices.inputs is None or column.is_left_out
+    }
 
 
 def _listed(names: object) -> list[object]:
@@ -137,23 +197,21 @@ def _strength_unit(unit: str | None) -> str | None:
 
 
 def _unfit_inputs(
-    fields: dict[str, Field], strengths: dict[float | None, np.ndarray], settled: set[str]
+    fields: dict[str, Field], results: Mapping[Any, np.ndarray], settled: set[str], of: Property
 ) -> dict[str, Field]:
-    """Columns that only the strengths show to be unfit as inputs."""
+    """Columns that only the results show to be unfit as inputs."""
     settled = settled | {name for name, column in fields.items() if column.is_insisted_on}
-    unfit, last = {}, _after_the_mix(fields)
+    unfit, last, measured = {}, _after_the_mix(fields), list(results.values())
     for name, column in fields.items():
-        if column.role == "age" and len(strengths) > 1:
-            unfit[name] = replace(column, role=IGNORED, remark="the strength headers give the ages")
-        elif name in last and name not in settled and _awaits_results(column, strengths):
-            remark = "it stands among the results, with words where strengths are missing"
+        if name in last and name not in settled and _awaits_results(column, measured):
+            remark = f"it stands among the results, with words where {of.plural} are missing"
             unfit[name] = replace(column, role="other_result", remark=remark)
         elif column.role == INPUT and name not in settled and column.numbers is not None:
             values = column.cells.each(column.numbers)
-            if any(_is_multiple(values, strength) for strength in strengths.values()):
-                remark = "it is the strength times a constant"
-            elif name in last and any(_follows(values, each) for each in strengths.values()):
-                remark = "it stands among the results and follows the strength closely"
+            if any(_is_multiple(values, each) for each in measured):
+                remark = f"it is the {of.noun} times a constant"
+            elif name in last and any(_follows(values, each) for each in measured):
+                remark = f"it stands among the results and follows the {of.noun} closely"
             else:
                 continue
             unfit[name] = replace(column, role="other_result", remark=remark)
@@ -167,33 +225,35 @@ def _after_the_mix(fields: dict[str, Field]) -> list[str]:
     return [] if is_mixed else [c.name for c in rest if not parse(c.name).is_ratio]
 
 
-def _awaits_results(column: Field, strengths: dict[float | None, np.ndarray]) -> bool:
-    """Whether an unknown column has numbers, and words only in rows that lack a strength."""
+def _awaits_results(column: Field, results: list[np.ndarray]) -> bool:
+    """Whether an unknown column has numbers, and words only in rows that lack a result."""
     if column.role not in (INPUT, CATEGORY) or not column.cells.count_numbers():
         return False
     has_words = column.cells.each((typed.kind == "text" for typed in column.cells.typed), bool)
-    is_awaited = np.asarray(np.isnan(list(strengths.values())).any(axis=0))
+    is_awaited = np.asarray(np.isnan(results).any(axis=0))
     return bool(has_words.any() and is_awaited[has_words].all())
 
 
-def _follows(values: np.ndarray, strength: np.ndarray) -> bool:
-    """Whether values look measured, being nearly all different, and rank as the strengths do."""
-    ranks = pd.DataFrame({"own": values, "strength": strength}).dropna().rank()
-    is_measured = ranks.nunique().min() >= max(8, 0.6 * ranks["strength"].nunique())
+def _follows(values: np.ndarray, results: np.ndarray) -> bool:
+    """Whether values look measured, being nearly all different, and rank as the results do."""
+    ranks = pd.DataFrame({"own": values, "result": results}).dropna().rank()
+    is_measured = ranks.nunique().min() >= max(8, 0.6 * ranks["result"].nunique())
     return bool(is_measured and abs(ranks.corr().iloc[0, 1]) > 0.85)
 
 
-def _is_multiple(values: np.ndarray, strength: np.ndarray) -> bool:
-    both = (values > 0) & (strength > 0)
-    ratio = np.log(values[both]) - np.log(strength[both])
-    return both.sum() > 5 and ratio.std() < min(0.01, np.log(strength[both]).std() / 20)
+def _is_multiple(values: np.ndarray, results: np.ndarray) -> bool:
+    both = (values > 0) & (results > 0)
+    ratio = np.log(values[both]) - np.log(results[both])
+    return both.sum() > 5 and ratio.std() < min(0.01, np.log(results[both]).std() / 20)
 
 
-def _only(fields: dict[str, Field], wanted: list[str]) -> dict[str, Field]:
+def _only(fields: dict[str, Field], wanted: list[str], target: Property) -> dict[str, Field]:
     changed = {}
     for name, column in fields.items():
         if name in wanted and column.role == "strength":
-            raise InputError(f"inputs: “{name}” is the strength, so it cannot be an input too.")
+            raise InputError(
+                f"inputs: “{name}” is the {target.noun}, so it cannot be an input too."
+            )
         if name in wanted and not column.is_input:
             role = CATEGORY if column.numbers is None else INPUT
             changed[name] = replace(
@@ -204,11 +264,11 @@ def _only(fields: dict[str, Field], wanted: list[str]) -> dict[str, Field]:
     return changed
 
 
-def _note_roles(table: Table, fields: dict[str, Field], strengths: set[str]) -> None:
+def _note_roles(table: Table, fields: dict[str, Field], results: set[str]) -> None:
     for name, column in fields.items():
         if column.is_input:
             if column.remark:
                 table.note(column.remark, name)
-        elif name not in strengths:
+        elif name not in results:
             why = column.remark or f"read as “{ROLE_LABELS[column.role]}”"
             table.note(f"not an input; {why}", name)

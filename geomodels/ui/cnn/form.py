@@ -20,7 +20,7 @@ PRESETS = {"default": "Default", "paper": "Paper"}
 HELD_OUT = {"mix": "Whole mixes", "row": "Single rows, as in the paper"}
 _ABOUT_PRESETS = (
     "**Default** is quick, stops early on mixes set aside inside each training fold, and can "
-    "predict beyond the strengths it saw. **Paper** is the published recipe: cross-entropy "
+    "predict beyond the results it saw. **Paper** is the published recipe: cross-entropy "
     "through a sigmoid, which cannot leave the training range, for a fixed number of epochs."
 )
 _COUNTS = {
@@ -67,7 +67,7 @@ def folds(key: str, data: Dataset, by: str = "mix") -> int:
     return st.number_input("Folds", 2, most, min(5, most), help=about, key=key, width=130, **KEPT)
 
 
-def network(key: str, name: str, data: Dataset, *, epochs: bool = True) -> CNN | None:
+def network(key: str, name: Any, data: Dataset, *, epochs: bool = True) -> CNN | None:
     """The folded-away settings of the preset ``name``, with a diagram of the network as set.
 
     Settings that cannot be used give None, and a message that says why.
@@ -136,7 +136,7 @@ def _settings(key: str, usual: dict[str, Any], epochs: bool) -> dict[str, Any]:
 def _show_diagram(key: str, model: CNN, data: Dataset) -> None:
     settings = model.settings()
     shape = settings.architecture(len(Encoder.fit(data.X, data.columns).sources))
-    chart(charts.diagram(shape), f"{key} network")
+    chart(charts.diagram(shape, data.target), f"{key} network")
     notes = [f"{shape.size:,} weights."]
     if (count := settings.network_count(len(data))) > 1:
         notes.append(f"{count} such networks are averaged.")

@@ -11,7 +11,6 @@ from geomodels.charts import cnn as charts
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.evaluation import cluster
-from geomodels.evaluation.comparison_tables import with_age
 from geomodels.evaluation.input_groups import AS_GIVEN, GROUPS, TOP, InputGroups
 from geomodels.evaluation.sweep import (
     MAX_REPEATS,
@@ -22,7 +21,7 @@ from geomodels.evaluation.sweep import (
     sweep,
 )
 from geomodels.models.cnn.tasks import TRAINER
-from geomodels.models.metrics import METRICS
+from geomodels.models.metrics import METRICS, metric_headings, metric_label
 from geomodels.progress import duration
 from geomodels.ui.cnn import form, train
 from geomodels.ui.common import run_panel, session, widgets
@@ -34,12 +33,13 @@ GRIDS = {QUICK: ((2, 3, 5, 10), (100, 500, 1000)), FULL: (PAPER_FOLDS, PAPER_EPO
 OWN_EPOCHS = (50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 EVERY = "Every combination"
 SCORES = {"": "Pooled", "fold_": "Mean of folds (as in the paper)"}
-HEADINGS = (
-    {"inputs": "Inputs", "folds": "Folds", "repeat": "Repeat", "epochs": "Epochs"}
-    | METRICS
-    | {f"fold_{name}": f"{label} (mean of folds)" for name, label in METRICS.items()}
-    | {"failed": "Dead or diverged folds"}
-)
+HEADINGS = {
+    "inputs": "Inputs",
+    "folds": "Folds",
+    "repeat": "Repeat",
+    "epochs": "Epochs",
+    "failed": "Dead or diverged folds",
+}
 MAX_BARS = 25
 
 
@@ -85,7 +85,7 @@ def show_groups() -> None:
         usable = tuple(groups.distinct_combinations())
         plan = Plan(model, (folds,), (model.settings().epochs,), usable, repeats)
         _offer_start(kind, f"{len(usable)} combinations, {repeats} × {folds} folds", plan, data)
-    _watch(kind, lambda run: _draw_groups(run, groups))
+    _watch(kind, _draw_groups)
 
 
 def _repeats(kind: str, usual: int) -> int:
@@ -147,19 +147,30 @@ def _scores(run: Run) -> pd.DataFrame:
 
 
 def _show_table(run: Run, scores: pd.DataFrame, name: str) -> None:
-    if not run.live:
-        table = scores.assign(repeat=scores["repeat"] + 1).round(3).rename(columns=HEADINGS)
-        widgets.table(with_age(table, run.arguments["data"]), f"CNN {name}.csv")
+    if run.live:
+        return
+    data = run.arguments["data"]
+    of_folds = {
+        f"fold_{key}": f"{metric_label(key, data.target)} (mean of folds)" for key in METRICS
+    }
+    table = scores.assign(repeat=scores["repeat"] + 1).round(data.target.decimals + 2)
+    headings = HEADINGS | metric_headings(data) | of_folds
+    widgets.table(table.rename(columns=headings), f"CNN {name}.csv")
+
+
+def _error(value: float, data: Dataset) -> str:
+    return widgets.plain(data.target.say_error(value))
 
 
 def _draw_repeats(run: Run) -> None:
     if (scores := _scores(run)).empty:
         return
     data, rmse = run.arguments["data"], scores["rmse"]
-    average = data.say_age(f"**Pooled RMSE {rmse.mean():.2f} MPa**")
+    repeats = run.arguments["plan"].repeats
+    average = data.say_age(f"**Pooled RMSE {_error(rmse.mean(), data)}**")
     st.markdown(
-        f"{average} on average, and from {rmse.min():.2f} to "
-        f"{rmse.max():.2f} MPa over {len(rmse)} of {run.arguments['plan'].repeats} repeats."
+        f"{average} on average, and from {rmse.min():{data.target.form(1)}} to "
+        f"{_error(rmse.max(), data)} over {len(rmse)} of {repeats} repeats."
     )
     numbered = scores.assign(n=scores["repeat"] + 1)
     chart(charts.repeats(numbered, "n", "Repeat", data), "CNN repeats")
@@ -173,10 +184,10 @@ def _draw_sweep(run: Run) -> None:
     data, rmse = run.arguments["data"], scores[f"{prefix}rmse"]
     best = scores.loc[rmse.idxmin()]
     st.info(
-        f"**{data.say_age('Selected score')}: RMSE {rmse.min():.2f} MPa**, "
+        f"**{data.say_age('Selected score')}: RMSE {_error(rmse.min(), data)}**, "
         f"at k = {best['folds']} and {best['epochs']:,} epochs ({best['inputs']}). "
         f"It is the lowest of {len(scores)} settings, and picking it flatters it. "
-        f"Their median is {rmse.median():.2f} MPa."
+        f"Their median is {_error(rmse.median(), data)}."
     )
     for pair in (("r", "rmse"), ("mae", "mape")):
         for column, metric in zip(st.columns(2), pair, strict=True):
@@ -198,7 +209,8 @@ def _list_groups(groups: InputGroups) -> None:
     )
 
 
-def _draw_groups(run: Run, groups: InputGroups) -> None:
+def _draw_groups(run: Run) -> None:
+    groups = InputGroups.of(run.arguments["data"])
     scores, shares = _scores(run), run.result.importance
     left, right = st.columns(2)
     if shares is not None:

@@ -8,13 +8,12 @@ import streamlit as st
 from geomodels.charts import cnn as charts
 from geomodels.charts.validation import parity
 from geomodels.datasets.dataset import Dataset
-from geomodels.evaluation.comparison_tables import with_age
 from geomodels.evaluation.input_groups import AS_GIVEN, InputGroups
 from geomodels.models.cnn import tasks
 from geomodels.models.cnn.ensemble import HEALTH
 from geomodels.models.cnn.estimator import CNN
 from geomodels.models.cnn.settings import LOSSES
-from geomodels.models.metrics import METRICS
+from geomodels.models.metrics import METRICS, metric_headings, metric_label
 from geomodels.models.validation import Validation
 from geomodels.ui.cnn import form
 from geomodels.ui.common import run_panel, session, widgets
@@ -98,30 +97,30 @@ def _show_folds(validation: Validation, data: Dataset) -> None:
             list(METRICS),
             default="rmse",
             required=True,
-            format_func=METRICS.__getitem__,
+            format_func=lambda key: widgets.plain(metric_label(key, data.target)),
             label_visibility="collapsed",
         )
         chart(charts.fold_bars(validation, metric, data), "CNN folds")
     with right:
         st.subheader("Measured and predicted", anchor=False)
-        widgets.table(with_age(_predictions(validation), data), "CNN predictions.csv", height=370)
+        widgets.table(_predictions(validation, data), "CNN predictions.csv", height=370)
     summary = pd.DataFrame([validation.metrics, validation.fold_metrics.mean().to_dict()])
     summary.insert(0, "Score", ["Pooled (the headline)", "Mean of folds (as in the paper)"])
-    widgets.table(with_age(summary.round(3).rename(columns=METRICS), data))
+    widgets.table(summary.round(data.target.decimals + 2).rename(columns=metric_headings(data)))
     st.caption(
         "A mean of folds tends to give a lower RMSE than pooling, most of all in small folds."
     )
 
 
-def _predictions(validation: Validation) -> pd.DataFrame:
+def _predictions(validation: Validation, data: Dataset) -> pd.DataFrame:
     columns = {
         "Mix": validation.mix,
         "Fold": validation.fold + 1,
-        "Measured, MPa": validation.measured,
-        "Predicted, MPa": validation.predictions,
-        "Error, MPa": validation.predictions - validation.measured,
+        data.heading("Measured"): validation.measured,
+        data.heading("Predicted"): validation.predictions,
+        data.heading("Error"): validation.predictions - validation.measured,
     }
-    return pd.DataFrame(columns).round(2)
+    return pd.DataFrame(columns).round(data.target.decimals + 1)
 
 
 def _offer_keras(model: CNN, name: str) -> None:
@@ -136,8 +135,9 @@ def _offer_keras(model: CNN, name: str) -> None:
         for what, names in (("Numbers", encoder.medians), ("Categories", encoder.levels))
         if names
     )
-    strength = model.data_.say_age("strength")
-    st.caption(f"It takes raw inputs and returns {strength}, in MPa. {widgets.plain(order)}")
+    target = model.data_.target
+    output = model.data_.say_age(target.noun) + (f", in {target.unit}" if target.unit else "")
+    st.caption(widgets.plain(f"It takes raw inputs and returns {output}. {order}"))
     label, title = "Build the .keras file", f"Keras file of {name}"
     pressed = not run_panel.of(kind) and st.button(label, icon=":material/deployed_code:")
     if pressed and run_panel.start(kind, title, tasks.keras_file, ensemble=ensemble):

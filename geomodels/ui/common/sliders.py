@@ -1,4 +1,4 @@
-"""The sliders. The browser reads strength off each input's curve during a drag."""
+"""The sliders. The browser reads the prediction off each input's curve during a drag."""
 
 import secrets
 from collections.abc import Sequence
@@ -10,7 +10,8 @@ import streamlit as st
 
 from geomodels.design.curves import Curve, assess, slider_curves
 from geomodels.design.slider_space import MixSpace, space_of
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
+from geomodels.models.conformal import BAND_LEVEL
 from geomodels.ui.common import session, share_link
 from geomodels.ui.common.components import mount
 from geomodels.ui.common.menus import column_labels
@@ -22,24 +23,30 @@ _SECTIONS = {
 _OTHER = "Properties of the materials"
 
 
-def show_mixer(me: session.Session, model: StrengthRegressor) -> tuple[pd.DataFrame, float]:
-    """Show the strength and the sliders with their curves; give their mix and that strength."""
-    space = space_of(model.data_)
+def show_mixer(me: session.Session, model: Regressor) -> tuple[pd.DataFrame, float]:
+    """Show the prediction and the sliders with their curves; give their mix and that value."""
+    space, target = space_of(model.data_), model.data_.target
     mix = latest_mix(me, space)
-    now = assess(model, mix).iloc[0]
+    now = assess(model, mix).iloc[0].rename({"strength": "predicted"})
     curves = slider_curves(model, mix)
-    inputs = [_input(space, mix, name) | _points(curve) for name, curve in curves.items()]
+    inputs = [
+        _input(space, mix, name) | _points(curve, target.decimals + 3)
+        for name, curve in curves.items()
+    ]
     _mount(
         me,
         "mixer",
         space,
         mix,
         inputs,
-        title=model.data_.say_age("Predicted strength"),
+        title=model.data_.say_age(f"Predicted {target.noun}"),
+        unit=target.unit,
+        decimals=target.decimals,
+        band=f"{BAND_LEVEL:.0%} band",
         now=now.to_dict(),
         link=share_link.query(me, space, mix),
     )
-    return mix, now["strength"]
+    return mix, now["predicted"]
 
 
 def show_held(me: session.Session, space: MixSpace, varied: Sequence[str]) -> pd.DataFrame:
@@ -101,6 +108,7 @@ def _input(space: MixSpace, mix: pd.DataFrame, name: str) -> dict[str, Any]:
     }
 
 
-def _points(curve: Curve) -> dict[str, list]:
-    mpa = {key: np.round(getattr(curve, key), 4).tolist() for key in ("strength", "low", "high")}
-    return {"x": curve.x.tolist(), "far": curve.far.tolist(), **mpa}
+def _points(curve: Curve, decimals: int) -> dict[str, list]:
+    lines = {"predicted": curve.strength, "low": curve.low, "high": curve.high}
+    rounded = {name: np.round(values, decimals).tolist() for name, values in lines.items()}
+    return {"x": curve.x.tolist(), "far": curve.far.tolist(), **rounded}

@@ -12,16 +12,16 @@ import streamlit as st
 
 from geomodels.errors import InputError
 from geomodels.exports import csv_bytes
-from geomodels.models.metrics import METRICS
+from geomodels.models.metrics import metric_decimals, metric_label
 from geomodels.models.validation import Validation
 from geomodels.ui.server.belongings import for_this_owner
 
 _EXPLAINED = {
     "rmse": "The typical miss, with large misses weighing more. Lower is better.",
     "mae": "The average miss. Lower is better.",
-    "mape": "The average miss as a share of the strength; strengths of 0 are left out.",
+    "mape": "The average miss as a share of the {noun}; {plural} of 0 are left out.",
     "r2": "1 is perfect; 0 is no better than the mean.",
-    "r": "Correlation of predicted with measured strength. It ignores bias.",
+    "r": "Correlation of predicted with measured {noun}. It ignores bias.",
 }
 
 
@@ -82,13 +82,17 @@ def tabs(key: str, views: Mapping[str, Callable[[], None]]) -> None:
 def show_metrics(validation: Validation) -> None:
     """The five held-out metrics, beside the error of predicting the mean."""
     metrics, mean = validation.metrics, validation.baseline_metrics["rmse"]
+    target = validation.target
+    words = {"noun": plain(target.noun), "plural": plain(target.plural)}
     with st.container(horizontal=True):
         for name, explained in _EXPLAINED.items():
-            digits = 1 if name == "mape" else 2
+            digits = metric_decimals(name, target)
             value = "–" if pd.isna(metrics[name]) else f"{metrics[name]:.{digits}f}"
-            st.metric(METRICS[name], value, help=explained, border=True)
-        about = "What always predicting the average strength would give: the error to beat."
-        st.metric("RMSE of the mean, MPa", f"{mean:.2f}", help=about, border=True)
+            label = plain(metric_label(name, target))
+            st.metric(label, value, help=explained.format(**words), border=True)
+        about = f"What always predicting the average {words['noun']} would give: the error to beat."
+        label = plain(target.with_unit("RMSE of the mean"))
+        st.metric(label, f"{mean:{target.form(1)}}", help=about, border=True)
     warn_if_useless(validation)
 
 

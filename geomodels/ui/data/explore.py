@@ -22,7 +22,6 @@ _MOST_CORRELATED = 45
 def show_statistics(me: session.Session) -> None:
     data = _at_chosen_age(me)
     table = statistics.statistics(data).round(3).rename_axis("Variable").reset_index()
-    table = table.replace(_strength_with_age(data))
     widgets.table(table, "statistics.csv", height=min(len(table), 20) * 35 + 38)
     st.caption(
         "Derived rows are worked out from your columns. SD is that of a sample, kurtosis is the "
@@ -35,7 +34,7 @@ def show_statistics(me: session.Session) -> None:
 
 
 def show_distributions(me: session.Session) -> None:
-    table = _variables(_at_chosen_age(me))
+    table = statistics.variables(_at_chosen_age(me))
     _show_grid("histogram", _plotted(table), lambda name: explore.histogram(table[name]))
     st.caption(
         "Bars count results; the line is a kernel density estimate. Constants are not drawn."
@@ -52,9 +51,10 @@ def show_correlations(me: session.Session) -> None:
             required=True,
             help="Pearson measures a straight-line trend; Spearman any steady rise or fall.",
         )
-    numbers = statistics.varying(_variables(data))
+    numbers = statistics.varying(statistics.variables(data))
     if numbers.shape[1] > _MOST_CORRELATED:
-        st.caption(f"The {_MOST_CORRELATED} variables that correlate most with strength.")
+        noun = plain(data.target.noun)
+        st.caption(f"The {_MOST_CORRELATED} variables that correlate most with {noun}.")
         closest = numbers.corrwith(data.y).abs().nlargest(_MOST_CORRELATED)
         numbers = numbers[closest.index]
     chart(explore.heatmap(numbers.corr(str(method).lower()), str(method)), "correlations")
@@ -62,22 +62,22 @@ def show_correlations(me: session.Session) -> None:
 
 def show_trends(me: session.Session) -> None:
     data = _at_chosen_age(me)
-    table, outliers = _variables(data), statistics.outliers(data)
-    strength = data.say_age(statistics.STRENGTH)
+    table, outliers = statistics.variables(data), statistics.outliers(data)
+    result, noun = data.heading(), plain(data.target.noun)
 
     def draw(name: str) -> go.Figure:
-        rows = outliers.index[outliers["Variable"].isin([name, statistics.STRENGTH])]
+        rows = outliers.index[outliers["Variable"].isin([name, result])]
         flagged = np.isin(np.arange(len(data)), rows)
-        return explore.against(table[name], table[strength], data.mix, flagged)
+        return explore.against(table[name], data, flagged)
 
-    _show_grid("strength", [name for name in _plotted(table) if name != strength], draw)
+    _show_grid(data.target.key, [name for name in _plotted(table) if name != result], draw)
     thinned = f" At most {MAX_POINTS:,} of the others are drawn." if len(data) > MAX_POINTS else ""
-    st.caption(f"Orange diamonds are outliers, in strength or in the variable.{thinned}")
+    st.caption(f"Orange diamonds are outliers, in {noun} or in the variable.{thinned}")
 
 
 def show_outliers(me: session.Session) -> None:
     data = _at_chosen_age(me)
-    outliers = statistics.outliers(data).replace(_strength_with_age(data))
+    outliers = statistics.outliers(data)
     st.caption(
         f"Values more than {statistics.FENCE:g} interquartile ranges beyond the quartiles. "
         "They stay in the data: check them against your records, and correct any slip under Cells."
@@ -95,14 +95,6 @@ def _at_chosen_age(me: session.Session) -> Dataset:
     options = {"All ages": None} | {f"{age:g} days": age for age in data.ages}
     age = options[st.selectbox("Age", list(options), key=f"explore/{me.dataset_id}", width=160)]
     return data if age is None else data.at_age(age)
-
-
-def _variables(data: Dataset) -> pd.DataFrame:
-    return statistics.variables(data).rename(columns=_strength_with_age(data))
-
-
-def _strength_with_age(data: Dataset) -> dict[str, str]:
-    return {statistics.STRENGTH: data.say_age(statistics.STRENGTH)}
 
 
 def _plotted(table: pd.DataFrame) -> list[str]:

@@ -4,8 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from geomodels.charts.gasvr import GENES
+from geomodels.charts.gasvr import gene_labels
+from geomodels.datasets.dataset import Dataset
+from geomodels.models.gasvr.estimator import GASVR
 from geomodels.models.gasvr.settings import CHOICES, GENE_LIMITS, LIMITS, PRESETS
+from geomodels.ui.common.widgets import plain
 
 GROUPS = {
     "Search": {
@@ -34,24 +37,25 @@ GROUPS = {
         "coef0": "Kernel constant c",
     },
 }
-BOUNDS = dict(zip(("c_bounds", "epsilon_bounds", "sigma_bounds"), GENES, strict=True))
+BOUNDS = ("c_bounds", "epsilon_bounds", "sigma_bounds")
 WIDTH = 235
 
 
-def expert_settings(preset: str) -> dict[str, Any]:
+def expert_settings(preset: Any, data: Dataset) -> dict[str, Any]:
     """Every setting, folded away. Returns those that differ from the preset's."""
     values: dict[str, Any] = {}
+    usual = GASVR(preset=preset).settings(data)
     with st.expander("Expert settings"):
         for group, labels in GROUPS.items():
             st.markdown(f"**{group}**")
             with st.container(horizontal=True):
                 values |= {name: _setting(preset, name, label) for name, label in labels.items()}
         st.markdown("**Ranges searched**")
-        for name, label in BOUNDS.items():
-            values[name] = _bounds(preset, name, label)
+        for name, label in zip(BOUNDS, gene_labels(data.target), strict=True):
+            values[name] = _bounds(preset, name, plain(label), getattr(usual, name))
         st.markdown("**Fitness**")
         values |= _fitness(preset)
-    return {k: value for k, value in values.items() if value != getattr(PRESETS[preset], k)}
+    return {k: value for k, value in values.items() if value != getattr(usual, k)}
 
 
 def _setting(preset: str, name: str, label: str) -> Any:
@@ -65,18 +69,20 @@ def _setting(preset: str, name: str, label: str) -> Any:
     return st.number_input(label, low, high, usual, format=style, key=key, width=WIDTH)
 
 
-def _bounds(preset: str, name: str, label: str) -> tuple[float, ...]:
+def _bounds(preset: str, name: str, label: str, ends: tuple[float, float]) -> tuple[float, ...]:
+    """The usual ``ends`` follow the size of the results, so each size has fields of its own."""
     with st.container(horizontal=True):
         return tuple(
             st.number_input(
                 f"{label}: {end}",
-                *GENE_LIMITS,
+                min(usual, GENE_LIMITS[0]),
+                max(usual, GENE_LIMITS[1]),
                 usual,
                 format="%g",
-                key=f"gasvr/{preset}/{name}/{end}",
+                key=f"gasvr/{preset}/{name}/{end}/{usual:g}",
                 width=WIDTH,
             )
-            for end, usual in zip(("from", "to"), getattr(PRESETS[preset], name), strict=True)
+            for end, usual in zip(("from", "to"), ends, strict=True)
         )
 
 

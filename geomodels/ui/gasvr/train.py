@@ -9,11 +9,10 @@ from geomodels.charts import gasvr as charts
 from geomodels.charts.validation import parity, residuals
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.evaluation.comparison_tables import with_age
 from geomodels.models.gasvr.estimator import GASVR
 from geomodels.models.gasvr.settings import PRESETS
 from geomodels.models.gasvr.tasks import LEAST_MIXES, WARM_UP, train
-from geomodels.models.metrics import METRICS
+from geomodels.models.metrics import metric_headings
 from geomodels.ui.common import run_panel, session, widgets
 from geomodels.ui.common.chart import chart
 from geomodels.ui.gasvr.form import expert_settings
@@ -48,7 +47,7 @@ def show_controls(me: session.Session) -> None:
             width=330,
         )
         pressed = st.button("Train", type="primary", icon=":material/play_arrow:")
-    changes = expert_settings(preset)
+    changes = expert_settings(preset, me.data)
     if pressed:
         try:
             _start(me.data, preset, age, sizes, changes)
@@ -81,13 +80,13 @@ def _days(age: float) -> str:
 
 
 def _start(
-    data: Dataset, preset: str, age: float | None, sizes: list[Any], changes: dict[str, Any]
+    data: Dataset, preset: Any, age: float | None, sizes: list[Any], changes: dict[str, Any]
 ) -> None:
     if not sizes or not all(str(size).strip().isdecimal() for size in sizes):
         raise InputError("Give one or more population sizes, as whole numbers.")
     models = [GASVR(int(size), preset=preset, **changes) for size in sizes]
     for model in models:
-        model.settings()
+        model.settings(data)
     data = data.at_age(age) if age else data
     words = [
         *(["paper preset"] if preset == "paper" else []),
@@ -116,10 +115,11 @@ def _draw(run: Run) -> None:
 
 def _convergence(run: Run) -> None:
     size = run.arguments["model"].population
+    setup = _setup(run)
     histories = {
         other.arguments["model"].population: other.result.history
         for other in run_panel.of(KIND)
-        if other.result is not None and _setup(other) == _setup(run)
+        if other.result is not None and _setup(other) == setup
     }
     with st.container(horizontal=True, vertical_alignment="center", height=44, border=False):
         st.markdown("**Convergence**", width="stretch")
@@ -127,16 +127,20 @@ def _convergence(run: Run) -> None:
             histories = {size: run.result.history}
     chart(charts.convergence(histories, size, run.arguments["data"]), "gasvr-convergence")
     best = run.result.history.iloc[-1]
+    target = run.arguments["data"].target
+    genes = f"C = {target.say(best['C'], '.4g')}, ε = {target.say(best['epsilon'], '.3g')}"
+    fitness = widgets.plain(target.say_error(best["best"]))
     st.caption(
-        f"Best: C = {best['C']:.4g} MPa, ε = {best['epsilon']:.3g} MPa, σ = {best['sigma']:.3g}. "
-        f"They were picked for their fitness of {best['best']:.2f} MPa, so that figure flatters "
+        f"Best: {widgets.plain(genes)}, σ = {best['sigma']:.3g}. "
+        f"They were picked for their fitness of {fitness}, so that figure flatters "
         "them. Quote the error below."
     )
 
 
 def _setup(run: Run) -> tuple[Any, ...]:
     """What runs must share to be overlaid: all but the population size."""
-    return run.arguments["data"].ages, run.arguments["model"].get_params() | {"population": None}
+    data, model = run.arguments["data"], run.arguments["model"]
+    return data.revision, data.ages, data.y.tolist(), model.get_params() | {"population": None}
 
 
 def _population(run: Run) -> None:
@@ -155,9 +159,11 @@ def _population(run: Run) -> None:
     if not run.live and len(frames) > 1:
         key = f"gasvr/replay/{run.item.id}/{generation}"
         generation = st.select_slider("Replay generation", list(frames), generation, key=key)
-    settings = run.arguments["model"].settings()
+    settings = run.arguments["model"].settings(run.arguments["data"])
+    target = run.arguments["data"].target
+    figure = charts.population(frames, generation, settings, *PLANES[plane], target)
     with place:
-        chart(charts.population(frames, generation, settings, *PLANES[plane]), "gasvr-population")
+        chart(figure, "gasvr-population")
 
 
 def _errors(model: GASVR) -> None:
@@ -183,6 +189,6 @@ def _stages(stages: pd.DataFrame, model: GASVR) -> None:
         "and its settings are picked on the testing mixes, so only the validation row is an honest "
         "error, and on few mixes it is largely luck."
     )
-    table = stages.round(2).rename(columns=METRICS).reset_index(names="Stage")
+    table = stages.round(model.data_.target.decimals + 1).reset_index(names="Stage")
     table.insert(1, "Mixes", model.data_.mix.groupby(model.stage_).nunique().to_numpy())
-    widgets.table(with_age(table, model.data_), "gasvr-stages.csv")
+    widgets.table(table.rename(columns=metric_headings(model.data_)), "gasvr-stages.csv")

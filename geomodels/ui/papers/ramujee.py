@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.charts.comparison import radar
+from geomodels.columns.properties import STRENGTH
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.examples import example
 from geomodels.errors import InputError
@@ -13,7 +14,7 @@ from geomodels.evaluation import comparison_tables, findings
 from geomodels.evaluation.comparison import Comparison, check, compare
 from geomodels.evaluation.sweep import PAPER_EPOCHS
 from geomodels.models.cnn.estimator import CNN
-from geomodels.models.metrics import METRICS
+from geomodels.models.metrics import METRICS, metric_label
 from geomodels.papers import ramujee
 from geomodels.papers.verdicts import CNN_LIMITS, cnn_finding
 from geomodels.ui.common import run_panel, session, widgets
@@ -61,6 +62,11 @@ def _controls() -> None:
     try:
         with st.spinner("Fetching the table…"):
             data = tables[name]()
+        if data.target != STRENGTH:
+            raise InputError(
+                f"The paper is about compressive strength, not {data.target.noun}. "
+                "Use the Compare page for it."
+            )
         check(data, folds, by)
     except InputError as error:
         widgets.show_error(error)
@@ -98,4 +104,5 @@ def _draw(run: Run) -> None:
 
 
 def _scores(rows: pd.DataFrame) -> None:
-    widgets.table(rows.round(3).rename(columns=METRICS).reset_index(names="The CNN's score"))
+    labels = {key: metric_label(key, STRENGTH) for key in METRICS}
+    widgets.table(rows.round(3).rename(columns=labels).reset_index(names="The CNN's score"))

@@ -6,22 +6,25 @@ import streamlit as st
 from geomodels.charts import comparison as charts
 from geomodels.design.slider_space import space_of
 from geomodels.evaluation.contributions import contributions
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.ui.common.chart import chart
+from geomodels.ui.common.widgets import plain
 
 
-def show_contributions(model: StrengthRegressor, mix: pd.DataFrame) -> None:
+def show_contributions(model: Regressor, mix: pd.DataFrame) -> None:
     """Bars from the tested mixes' average to the prediction for the one row of ``mix``."""
     space = space_of(model.data_)
     found = contributions(model, mix, space.links)
     if found.by_input.empty:
         st.info("No input varies in this table, so none can explain a difference.")
         return
-    prediction = model.data_.say_age(f"**{found.prediction:.1f} MPa**")
+    target = model.data_.target
+    reference = plain(target.say(found.reference))
+    prediction = model.data_.say_age(f"**{plain(target.say(found.prediction))}**")
     st.markdown(
-        f"The model gives **{found.reference:.1f} MPa** on average for {found.references} tested "
-        f"results, spread from weak to strong. This mix's inputs add "
-        f"**{found.prediction - found.reference:+z.1f}**, to give {prediction}."
+        f"The model gives **{reference}** on average for {found.references} tested "
+        f"results, spread from low to high. This mix's inputs add "
+        f"**{found.prediction - found.reference:+z{target.form()}}**, to give {prediction}."
     )
     labelled = found.by_input.rename(lambda name: space.phrase(name, mix[name].iloc[0]))
     chart(charts.contributions(labelled, model.data_), "contributions")

@@ -4,12 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.design.slider_space import space_of
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.models.folds import UNITS
 from geomodels.ui.common import widgets
 
 
-def show_trust(model: StrengthRegressor, name: str) -> None:
+def show_trust(model: Regressor, name: str) -> None:
     """How far the model missed on mixes that it never saw, and its name, which the header cuts."""
     key = "Solid curves are close to tested mixes; dotted ones are guesses."
     if model.data_.mix.nunique() < 2:
@@ -18,15 +18,17 @@ def show_trust(model: StrengthRegressor, name: str) -> None:
     if (validation := model.validation_) is None:
         st.caption(f"{key} The model's error on held-out mixes is still being measured…")
         return
+    error = widgets.plain(validation.target.say(validation.metrics["rmse"]))
+    mean = widgets.plain(validation.target.say(validation.baseline_metrics["rmse"]))
     st.caption(
         f"{key} On held-out {UNITS[validation.by]} this model misses by "
-        f"**{validation.metrics['rmse']:.1f} MPa** (RMSE); predicting the mean misses by "
-        f"{validation.baseline_metrics['rmse']:.1f} MPa. Model: {widgets.plain(name)}."
+        f"**{error}** (RMSE); predicting the mean misses by "
+        f"{mean}. Model: {widgets.plain(name)}."
     )
     widgets.warn_if_useless(validation)
 
 
-def show_nearest(model: StrengthRegressor, mix: pd.DataFrame) -> None:
+def show_nearest(model: Regressor, mix: pd.DataFrame) -> None:
     """The nearest tested mixes, and how each differs from this one."""
     data, space = model.data_, space_of(model.data_)
     rows = space.support.nearest(mix, 5)[0]
@@ -36,7 +38,7 @@ def show_nearest(model: StrengthRegressor, mix: pd.DataFrame) -> None:
         "; ".join(space.phrase(n, data.X[n].iloc[row]) for n in differs if differs[n][place])
         for place, row in enumerate(rows)
     ]
-    measured = data.say_age("Measured, MPa")
+    measured = data.heading("Measured")
     nearest = {
         "Mix": data.mix.iloc[rows].astype(str).to_numpy(),
         measured: data.y.iloc[rows].to_numpy(),
@@ -44,7 +46,7 @@ def show_nearest(model: StrengthRegressor, mix: pd.DataFrame) -> None:
     }
     layout = {
         "Mix": st.column_config.TextColumn(width=90),
-        measured: st.column_config.NumberColumn(format="%.1f"),
+        measured: st.column_config.NumberColumn(format=f"%{data.target.form()}"),
         "Where it differs": st.column_config.TextColumn(width=700),
     }
     widgets.table(pd.DataFrame(nearest), column_config=layout)

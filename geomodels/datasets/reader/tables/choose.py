@@ -1,5 +1,6 @@
 """Which of a file's tables holds the results: one, several stacked, or two joined by mix."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
@@ -10,10 +11,11 @@ from geomodels.datasets.reader.files.grid import Grid, as_text
 from geomodels.datasets.reader.tables.find import find_tables
 from geomodels.datasets.reader.tables.header_rows import age_in_title
 from geomodels.datasets.reader.tables.strength_headers import may_be_strength
-from geomodels.datasets.reader.tables.table import Table, quoted
+from geomodels.datasets.reader.tables.table import Heading, Table, quoted
 from geomodels.errors import InputError
 
 ALL = "all"
+IsResult = Callable[[Heading], bool]
 
 
 def named_tables(sheets: list[Grid]) -> dict[str, Table]:
@@ -22,7 +24,7 @@ def named_tables(sheets: list[Grid]) -> dict[str, Table]:
     for sheet in sheets:
         blocks: list[list[Table]] = []
         for table in find_tables(sheet):
-            if blocks and _are_alike(blocks[-1][0], table):
+            if blocks and _are_alike(blocks[-1][0], table, may_be_strength):
                 blocks[-1].append(table)
             elif len(table.cells):
                 blocks.append([table])
@@ -39,12 +41,14 @@ def named_tables(sheets: list[Grid]) -> dict[str, Table]:
     return tables
 
 
-def choose_table(tables: dict[str, Table], sheet: str | None = None) -> Table:
-    """The table that ``sheet`` names, or else the only one with strengths."""
-    tested = [t for t in tables.values() if any(map(may_be_strength, t.headings.values()))]
-    complete = [table for table in tested if _recipe(table) or _recipes_for(table, tables)]
+def choose_table(
+    tables: dict[str, Table], sheet: str | None = None, is_result: IsResult = may_be_strength
+) -> Table:
+    """The table that ``sheet`` names, or else the only one with results."""
+    tested = [t for t in tables.values() if any(map(is_result, t.headings.values()))]
+    complete = [t for t in tested if _recipe(t) or _recipes_for(t, tables, is_result)]
     likely = complete or tested or [max(tables.values(), key=lambda t: len(_recipe(t)))]
-    can_stack = len(likely) > 1 and all(_are_alike(likely[0], table) for table in likely)
+    can_stack = len(likely) > 1 and all(_are_alike(likely[0], t, is_result) for t in likely)
     choices = [*([ALL] if can_stack else []), *(table.name for table in likely)]
     if sheet is not None and str(sheet).strip() in tables:
         likely = [tables[str(sheet).strip()]]
@@ -56,13 +60,13 @@ def choose_table(tables: dict[str, Table], sheet: str | None = None) -> Table:
         )
     elif sheet is None and len(likely) > 1:
         raise InputError(
-            f"Several tables hold strengths: {quoted(t.name for t in likely)}. Choose with sheet=.",
+            f"Several tables hold results: {quoted(t.name for t in likely)}. Choose with sheet=.",
             argument="sheet",
             choices=choices,
         )
     used = {table.name for table in likely}
     table = _stack([_labelled(t) for t in likely]) if len(likely) > 1 else likely[0]
-    if recipes := _recipes_for(table, tables):
+    if recipes := _recipes_for(table, tables, is_result):
         table = _join(table, recipes)
         used.add(recipes.name)
     others = [name for name in tables if name not in used]
@@ -80,10 +84,10 @@ def _recipe(table: Table) -> list[str]:
     ]
 
 
-def _are_alike(table: Table, other: Table) -> bool:
+def _are_alike(table: Table, other: Table, is_result: IsResult) -> bool:
     shared = set(table.headings) & set(other.headings)
-    has_strength = any(may_be_strength(table.headings[name]) for name in shared)
-    return has_strength and len(shared) >= 0.7 * max(len(table.headings), len(other.headings))
+    has_result = any(is_result(table.headings[name]) for name in shared)
+    return has_result and len(shared) >= 0.7 * max(len(table.headings), len(other.headings))
 
 
 def _labelled(table: Table) -> Table:
@@ -115,13 +119,13 @@ def _ids(table: Table) -> pd.Series | None:
     return None
 
 
-def _recipes_for(results: Table, tables: dict[str, Table]) -> Table | None:
+def _recipes_for(results: Table, tables: dict[str, Table], is_result: IsResult) -> Table | None:
     """The table that gives, once each, the mixes that a table of results only names."""
     if (wanted := _ids(results)) is None:
         return None
     for table in tables.values():
         is_fuller = len(set(_recipe(table)) - set(results.headings)) > len(_recipe(results))
-        if is_fuller and not any(map(may_be_strength, table.headings.values())):
+        if is_fuller and not any(map(is_result, table.headings.values())):
             ids = _ids(table)
             if ids is not None and ids.is_unique and wanted[wanted != ""].isin(ids).mean() > 0.5:
                 return table

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from geomodels.columns.parse_header import Header, stated_age, without_age
+from geomodels.columns.properties import Property
 from geomodels.columns.recognise import USUAL_AGES
 from geomodels.columns.units import same_kind, split_unit
 from geomodels.datasets.reader.tables.table import Heading, Table, quoted
@@ -101,29 +102,36 @@ def header_ages(table: Table, names: Sequence[str]) -> list[float | None]:
     return [None if age is None else float(age) for age in ages]
 
 
-def arrange(table: Table, values: Mapping[str, np.ndarray], has_age: bool) -> list[Results]:
-    """Sort the strength columns, given in MPa, by age; ask if two compete for one."""
+def arrange(
+    table: Table, values: Mapping[str, np.ndarray], has_age: bool, target: Property
+) -> list[Results]:
+    """Sort the columns of ``target``, given in its unit, by age; ask if two compete for one."""
     by_age: dict[float | None, list[str]] = defaultdict(list)
     previous = None
     for name, age in zip(values, header_ages(table, list(values)), strict=True):
         text = split_unit(table.headings[name].text)[0]
         follows = age is None and (not text or _is_bare(text))
         previous = previous if follows else age
-        by_age[previous].append(name)
+        by_age[previous if target.changes_with_age else None].append(name)
     if None in by_age and len(by_age) > 1:
         if not has_age:
-            raise _which(list(values))
+            raise _which(list(values), target)
         by_age = {None: by_age[None]}
-    return [_at_one_age(table, age, {n: values[n] for n in names}) for age, names in by_age.items()]
+    return [
+        _at_one_age(table, age, {n: values[n] for n in names}, target)
+        for age, names in by_age.items()
+    ]
 
 
-def _at_one_age(table: Table, age: float | None, values: dict[str, np.ndarray]) -> Results:
+def _at_one_age(
+    table: Table, age: float | None, values: dict[str, np.ndarray], target: Property
+) -> Results:
     names = list(values)
     if len(names) == 1:
         return Results(age, names[0])
     frame = pd.DataFrame(values)
     if _spread(frame) < 0.01 and len({table.headings[n].parsed.unit for n in names}) == len(names):
-        return Results(age, min(names, key=lambda n: table.headings[n].parsed.unit != "MPa"))
+        return Results(age, min(names, key=lambda n: table.headings[n].parsed.unit != target.unit))
     means = [name for name in names if _MEAN.search(name.casefold())]
     singles = [name for name in names if name not in means]
     if len(means) == 1 and len(singles) == 1:
@@ -141,7 +149,7 @@ def _at_one_age(table: Table, age: float | None, values: dict[str, np.ndarray]) 
             both = pd.DataFrame({"own": frame[name], "mean": frame[others].mean(axis=1)})
             if _are_replicates(table, others) and _spread(both) < 0.02:
                 return Results(age, name, tuple(others))
-    raise _which(names)
+    raise _which(names, target)
 
 
 def _are_replicates(table: Table, names: list[str]) -> bool:
@@ -165,9 +173,9 @@ def _spread(frame: pd.DataFrame) -> float:
     return float(((high - rows.min(axis=1)) / high).median())
 
 
-def _which(names: list[str]) -> InputError:
+def _which(names: list[str], target: Property) -> InputError:
     return InputError(
-        f"Several columns could be the strength: {quoted(names)}. Choose with strength=.",
+        f"Several columns could be the {target.noun}: {quoted(names)}. Choose with strength=.",
         argument="strength",
         choices=names,
     )

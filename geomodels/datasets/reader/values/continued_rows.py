@@ -27,8 +27,8 @@ def copy_recipes_down(
     table: Table, X: pd.DataFrame, inputs: list[Field], fields: Iterable[Field]
 ) -> None:
     """Where a recipe is written once above its ages or cubes, copy it to their rows of ``X``."""
-    cures = [field for field in inputs if _is_a_cure(field)]
-    recipe = [f for f in inputs if f.family not in _NOT_A_RECIPE and not _is_a_cure(f)]
+    cures = [field for field in inputs if is_a_cure(field)]
+    recipe = [f for f in inputs if f.family not in _NOT_A_RECIPE and not is_a_cure(f)]
     amounts = [field for field in recipe if field.numbers is not None] or recipe
     is_blank = ~_is_filled(table, amounts)
     if not recipe or not is_blank.any():
@@ -105,7 +105,7 @@ def _ids(column: Field | None, length: int) -> pd.Series:
     return ids.mask(ids.map(_DITTO.fullmatch).notna())
 
 
-def _is_a_cure(field: Field) -> bool:
+def is_a_cure(field: Field) -> bool:
     return field.family == "curing" or bool(_NAMES_A_CURE.search(field.name))
 
 
@@ -118,7 +118,7 @@ def _controls(fields: Iterable[Field], is_blank: pd.Series) -> pd.Series:
     """The cell that calls a row with no recipe a control, if the recipe above is not called one."""
     found = pd.Series(np.nan, is_blank.index, dtype=object)
     for field in fields:
-        if field.numbers is not None or field.role == "study" or _is_a_cure(field):
+        if field.numbers is not None or field.role == "study" or is_a_cure(field):
             continue
         cells = field.cells
         says_so = pd.Series(cells.each((_CONTROL.search(str(c)) for c in cells.distinct), bool))

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from geomodels.columns.parse_header import parse
+from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.units import same_kind, split_unit
 from geomodels.datasets.reader import size_limits
 from geomodels.datasets.reader.tables.header_rows import age_in_title
+from geomodels.datasets.reader.tables.property_headers import names_property
 from geomodels.datasets.reader.tables.strength_headers import Results, arrange, header_ages
 from geomodels.datasets.reader.tables.table import Table, quoted
 from geomodels.datasets.reader.values.clean_column import read_numbers
@@ -17,7 +19,7 @@ from geomodels.datasets.reader.values.parse_cell import TypedColumn
 from geomodels.errors import InputError
 
 STRENGTH_UNITS = ("psi", "kPa", "kgf/cm²", "ksi", "MPa")
-STRONGEST = 800.0  # MPa; beyond any concrete, so a larger value is a slip or a code for "missing"
+ByAge = dict[float | None, np.ndarray]  # None where no header gives an age
 
 
 def check_count(results: int) -> None:
@@ -44,14 +46,18 @@ def refuse_long_table(table: Table) -> None:
             check_count(count)
 
 
-def without_other_tests(table: Table) -> Table:
-    """Where a column says which test each row is, only the compressive ones."""
+def without_other_tests(table: Table, target: Property) -> Table:
+    """Where a column says which test each row is, only the target's; else the compressive ones."""
     for name, cells in table.cells.items():
         texts = [cell for cell in cells.unique() if isinstance(cell, str)]
-        if len(texts) <= MOST_LEVELS and any("compress" in text.casefold() for text in texts):
-            others = [text for text in texts if parse(text).candidates == ("other_result",)]
+        if len(texts) > MOST_LEVELS:
+            continue
+        own = [text for text in texts if target != STRENGTH and names_property(text, target)]
+        if own or any("compress" in text.casefold() for text in texts):
+            tests = [("other_result",), ("strength",)] if own else [("other_result",)]
+            others = [t for t in texts if t not in own and parse(t).candidates in tests]
             is_other = cells.isin(others).to_numpy()
-            if is_other.mean() > 0.2:  # and not a remark here and there
+            if is_other.mean() > (0 if own else 0.2):  # and not a remark here and there
                 table.note("left out, as results of another test", name, is_other)
                 return replace(table, cells=table.cells[~is_other])
     return table
@@ -59,8 +65,8 @@ def without_other_tests(table: Table) -> Table:
 
 def read_strengths(
     table: Table, fields: dict[str, Field], unit: str | None, has_age: bool
-) -> tuple[dict[float | None, np.ndarray], dict[str, Field]]:
-    """Strengths by age (None where no header gives one), and the fields that they came from."""
+) -> tuple[ByAge, dict[str, Field]]:
+    """Strengths by age, and the fields that they came from."""
     found = [f for f in fields.values() if f.role == "strength" and f.numbers is not None]
     if not found:
         raise _no_strength(fields)
@@ -68,18 +74,26 @@ def read_strengths(
         if field.role == "strength" and field.numbers is None:
             table.note("it holds no numbers yet, so gives no result", field.name)
     found = [_with_unit(table, field, fields, unit) for field in found]
+    return read_results(table, found, has_age, STRENGTH)
+
+
+def read_results(
+    table: Table, found: list[Field], has_age: bool, target: Property
+) -> tuple[ByAge, dict[str, Field]]:
+    """The results in these columns by age, and those of the columns that were used."""
     # Notes are kept only for the columns that turn out to be used.
     drafts = {field.name: replace(table, notes=[]) for field in found}
-    values = {field.name: _in_mpa(drafts[field.name], field) for field in found}
-    arranged = arrange(table, values, has_age)
+    values = {field.name: _plausible(drafts[field.name], field, target) for field in found}
+    arranged = arrange(table, values, has_age, target)
     used = {name for results in arranged for name in (results.main, *results.replicates)}
     for field in found:
         if field.name in used:
             table.notes.extend(drafts[field.name].notes)
         else:
-            table.note("left out, since another column gives the strength", field.name)
+            table.note(f"left out, since another column gives the {target.noun}", field.name)
     by_age = {results.age: _combine(table, results, values) for results in arranged}
-    if list(by_age) == [None] and not has_age and (age := _age_in_title(table)):
+    lacks_age = list(by_age) == [None] and not has_age and target.changes_with_age
+    if lacks_age and (age := _age_in_title(table)):
         by_age = {age: by_age[None]}
     return by_age, {field.name: field for field in found if field.name in used}
 
@@ -110,7 +124,7 @@ def _with_unit(table: Table, field: Field, fields: dict[str, Field], unit: str |
     if unit:
         return replace(field, unit=unit)
     typical = _typical(field)
-    if field.is_unit_stated and (field.unit != "MPa" or typical < STRONGEST):
+    if field.is_unit_stated and (field.unit != "MPa" or typical < STRENGTH.most):
         return field
     hints = [
         other.unit
@@ -132,11 +146,12 @@ def _with_unit(table: Table, field: Field, fields: dict[str, Field], unit: str |
     return replace(field, unit=hint or "MPa")
 
 
-def _in_mpa(table: Table, field: Field) -> np.ndarray:
-    values = read_numbers(table, field, "MPa")
-    impossible = values > STRONGEST
-    table.note(f"above {STRONGEST:g} MPa, so it gives no result", field.name, impossible)
-    return np.where(impossible, np.nan, values)
+def _plausible(table: Table, field: Field, target: Property) -> np.ndarray:
+    values = read_numbers(table, field, target.unit)
+    too_high, too_low = values > target.most, values < target.least
+    table.note(f"above {target.say(target.most, 'g')}, so it gives no result", field.name, too_high)
+    table.note(f"below {target.say(target.least, 'g')}, so it gives no result", field.name, too_low)
+    return np.where(too_high | too_low, np.nan, values)
 
 
 def _combine(table: Table, results: Results, values: dict[str, np.ndarray]) -> np.ndarray:
