@@ -4,13 +4,13 @@ import resource
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from joblib import cpu_count
 
 import geomodels as gm
 from benchmarks.report import Row, fresh, seconds, show
+from benchmarks.tables import enlarged
 from geomodels.evaluation.input_groups import InputGroups
 from geomodels.evaluation.sweep import Plan, estimate_seconds
 from geomodels.models.cnn.scaling import Scaling
@@ -32,7 +32,7 @@ def plain_seconds(data, folds):
     for rows, _ in dataset_splits(data, folds)[:SAMPLED_FOLDS]:
         part = data.take(rows)
         scaling = Scaling.fit(part, settings)
-        x, y = scaling.inputs(part.X), scaling.targets(part.y.to_numpy())
+        x, y = scaling.inputs.transform(part.X), scaling.to_output(part.y.to_numpy())
         model = build(settings.architecture(x.shape[1]))
         model.compile(keras.optimizers.Adam(settings.learning_rate), settings.loss)
         model.fit(x, y, settings.batch_size, epochs=2, verbose=0)
@@ -61,14 +61,6 @@ def cold_and_warm(data):
     return live(data), live(data)
 
 
-def enlarged(data):
-    """Jittered copies of a table: for timing only."""
-    rows = np.arange(LARGE_ROWS)
-    large = data.take(rows % len(data))
-    jitter = np.random.default_rng(0).normal(1, 0.02, large.X.shape)
-    return replace(large, X=large.X * jitter)
-
-
 def run() -> Iterator[Row]:
     class_f, portland = benchmark_table("class_f"), benchmark_table("portland")
     well_known = class_f.with_inputs(InputGroups.of(class_f).members["G1"])
@@ -94,7 +86,7 @@ def run() -> Iterator[Row]:
     yield Row("CNN, first live point, warm", warm[0], "s", at_most=2)
     detail = f"cold, with five folds; {warm[1]:.1f} s warm"
     yield Row("Default CNN on class_f", cold[1], "s", at_most=20, detail=detail)
-    first, last = fresh(live, enlarged(portland))
+    first, last = fresh(live, enlarged(portland, LARGE_ROWS))
     detail = f"jittered copies of portland, with five folds; first point at {first:.1f} s, cold"
     yield Row(f"Default CNN on {LARGE_ROWS:,} rows", last, "s", detail=detail)
 

@@ -5,14 +5,15 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.report import Row, seconds, show
+from benchmarks.tables import enlarged
 from tests.browser.driver import Server, choose, launch, settle, upload, visit
 from tests.shared import benchmark_table
 
@@ -100,10 +101,10 @@ def timed_run(page: Page, title: str, button: str) -> tuple[float, float]:
 def load(page: Page, folder: Path, name: str, copies: int = 1) -> float:
     """Upload a benchmark table, or jittered copies of it; the seconds to its first prediction."""
     data = benchmark_table(name)
-    table = data.X.assign(strength_mpa=data.y).iloc[np.tile(np.arange(len(data)), copies)]
     if copies > 1:
-        masses = table.filter(like="kg_m3")
-        table[masses.columns] = masses * np.random.default_rng(0).normal(1, 0.02, masses.shape)
+        apart = replace(data, mix=data.y.index.to_series())  # each result a mix: the slowest case
+        data = enlarged(apart, copies * len(data))
+    table = data.X.assign(strength_mpa=data.y)
     table.round(3).to_csv(path := folder / f"{name} x{copies}.csv", index=False)
     visit(page, "Data")
     start = time.perf_counter()

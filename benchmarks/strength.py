@@ -2,16 +2,12 @@
 
 import tracemalloc
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-
-import numpy as np
-import pandas as pd
 
 import geomodels as gm
 from benchmarks.report import Row, seconds, show
+from benchmarks.tables import enlarged
 from geomodels.chemistry.dependent_columns.links import Links
-from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.comparison import compare
 from geomodels.evaluation.contributions import contributions
 from geomodels.progress import finish
@@ -42,17 +38,6 @@ def run() -> Iterator[Row]:
     yield Row(f"Memory that a fit allocates: {size}", peak, "MB", at_most=2000)
     updates = compare(benchmark_table("class_f"), examine="StrengthModel")
     yield Row("Full comparison on class_f", seconds(lambda: finish(updates)), "s", at_most=90)
-
-
-def enlarged(data: Dataset, rows: int) -> Dataset:
-    """Copies of a table with every input but age moved a little, so that each is a new mix."""
-    copy, original = np.divmod(np.arange(rows), len(data))
-    large = data.take(original)
-    mix = pd.Series(copy * len(data)) + large.mix
-    X = large.X.copy()
-    moved = [name for name in X.select_dtypes("number") if data.columns[name].family != "age"]
-    X[moved] *= np.random.default_rng(0).normal(1, 0.01, (mix.max() + 1, len(moved)))[mix]
-    return replace(large, X=X, mix=mix)
 
 
 def quickest(work: partial) -> float:
