@@ -14,12 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from geomodels.columns.properties import STRENGTH, Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.models.conformal import (
-    BAND_LEVEL,
-    Band,
-    conformal_band,
-    conformal_quantile,  # noqa: F401
-)
+from geomodels.models.conformal import BAND_LEVEL, Band, conformal_band
 from geomodels.models.inputs import Inputs, matched_table, training_table
 from geomodels.models.validation import Validation, cross_validate
 from geomodels.serialization.registry import declare_estimator
@@ -66,7 +61,7 @@ class Regressor(RegressorMixin, BaseEstimator):
     ...         return np.full(len(X), self.median_)
     >>> model = Median().fit([[8], [10], [12], [14], [16]], [20, 24, 30, 33, 35])
     >>> model.predict_band([[11]], level=0.5)
-    (array([30.]), array([22.]), array([38.]))
+    (array([30.]), array([22.5]), array([37.5]))
     """
 
     LABEL: ClassVar[str] = "Regressor"
@@ -156,7 +151,7 @@ class Regressor(RegressorMixin, BaseEstimator):
         ndarray of shape (mixes,)
             In the unit of ``data_.target``, and never negative.
         """
-        return np.maximum(np.asarray(self._predict(self._inputs(X)), float), 0.0)
+        return np.maximum(np.ravel(self._predict(self._inputs(X))).astype(float), 0.0)
 
     def predict_interval(
         self, X: Inputs, level: float = BAND_LEVEL

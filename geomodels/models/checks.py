@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from numbers import Real
+from typing import Literal
 
 import numpy as np
 from joblib import cpu_count
@@ -9,6 +10,7 @@ from joblib import cpu_count
 from geomodels.errors import InputError
 
 MAX_THREADS = 256
+Preset = Literal["default", "paper"]
 
 
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:

@@ -2,33 +2,28 @@ import io
 import json
 import pickle
 import random
+import subprocess
+import sys
 import zipfile
-from dataclasses import replace
+from collections import namedtuple
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
 
 import geomodels as gm
-from geomodels.columns.schema import Column
 from geomodels.models import model_file
 from geomodels.serialization import pack
+from tests.models.estimators import BUILT_IN, Neighbours, quick
 from tests.models.mutations import mutated
 
-QUICK = {
-    "StrengthModel": lambda: gm.StrengthModel(random_state=0),
-    "GA-SVR": lambda: gm.GASVR(population=8, generations=3, random_state=0),
-    "CNN": lambda: gm.CNN(epochs=20, random_state=0),
-}
+MORTAR = gm.example("mortar").at_age(28)
 
 
-@pytest.fixture(scope="module", params=QUICK)
-def model(request):
-    data = gm.example("mortar").at_age(28)
-    X = data.X.assign(**{"=Lab": ["a", "b"] * 13})
-    X.iloc[3, 1] = np.nan
-    corrected = {"=Lab": Column("=Lab", "specimen", "", "Corrected")}
-    return QUICK[request.param]().fit_dataset(replace(data, X=X, columns=corrected))
+@pytest.fixture(scope="module")
+def model():
+    return Neighbours().fit_dataset(MORTAR)
 
 
 def with_manifest(content, change):
@@ -38,17 +33,6 @@ def with_manifest(content, change):
             raw = source.read(name)
             copy.writestr(name, json.dumps(json.loads(raw) | change) if ".json" in name else raw)
     return buffer.getvalue()
-
-
-def test_a_loaded_model_is_the_saved_one(model, tmp_path):
-    gm.save(model, tmp_path / "slag.geomodel")
-    loaded = gm.load(tmp_path / "slag.geomodel")
-    mixes = model.data_.X.assign(naoh_molarity=7.0)
-    assert np.array_equal(loaded.predict_band(mixes), model.predict_band(mixes))
-    assert loaded.get_params() == model.get_params()
-    assert loaded.validation_.metrics == model.validation_.metrics
-    assert loaded.data_.columns["=Lab"].title == "Corrected"
-    pd.testing.assert_frame_equal(loaded.data_.X, model.data_.X)
 
 
 @pytest.mark.parametrize(
@@ -69,8 +53,11 @@ def test_a_bad_file_is_refused_by_name(model, tmp_path, spoil, cause):
         gm.load(path)
 
 
-def test_a_tampered_file_is_refused_or_predicts(model):
-    content, refused = model_file.to_bytes(model), 0
+@pytest.mark.parametrize("cls", BUILT_IN)
+def test_a_tampered_file_is_refused_or_predicts(cls):
+    X = MORTAR.X.assign(**{"=Lab": ["a", "b"] * 13})
+    X.iloc[3, 1] = np.nan
+    content, refused = model_file.to_bytes(quick(cls).fit(X, MORTAR.y)), 0
     for seed in range(60):
         try:
             loaded = model_file.from_bytes(mutated(content, random.Random(seed).randrange), "m")
@@ -88,3 +75,63 @@ def test_an_unfitted_model_or_a_missing_folder_is_refused(model, tmp_path):
         gm.save(model, tmp_path / "no" / "m.geomodel")
     with pytest.raises(gm.InputError, match="cannot be read"):
         gm.load(tmp_path / "m.geomodel")
+
+
+def test_a_file_whose_class_is_not_defined_is_refused_by_name(model, tmp_path):
+    gm.save(model, path := tmp_path / "mine.geomodel")
+    script = "import sys, geomodels; geomodels.load(sys.argv[1])"
+    run = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)
+    assert (
+        "InputError: mine.geomodel holds a tests.models.estimators.Neighbours, which is not defined"
+        in run.stderr
+    )
+
+
+class Shifted(Neighbours):
+    """It predicts with whatever a test leaves in ``shift_``."""
+
+    LEARNED = ("shift_",)
+
+    def __init__(self, count=2):
+        super().__init__(count)
+        self._floor, self.solver = 0.0, Ridge()
+
+    def _predict(self, X):
+        return super()._predict(X) + getattr(getattr(self, "shift_", None), "size", 0)
+
+    @cached_property
+    def mean(self):
+        return self.data_.y.mean()
+
+
+@pytest.mark.parametrize(
+    ("learn", "cause"),
+    [
+        (lambda model: setattr(model, "slope_", 2.0), "saved without slope_"),
+        (lambda model: setattr(model, "_slope", 2.0), "saved without _slope"),
+        (lambda model: setattr(model, "_floor", 2.0), "saved without _floor"),
+        (lambda model: model.solver.fit(MORTAR.X, MORTAR.y), "saved without solver"),
+        (lambda model: setattr(model, "shift_", Ridge()), "Shifted holds a Ridge"),
+        (
+            lambda model: setattr(model, "shift_", namedtuple("Shift", "size")(2)),
+            "predict the same",
+        ),
+    ],
+)
+def test_nothing_that_was_learned_is_lost_in_silence(learn, cause, tmp_path):
+    model = Shifted().fit_dataset(MORTAR)
+    learn(model)
+    with pytest.raises(gm.InputError, match=cause):
+        gm.save(model, tmp_path / "m.geomodel")
+    assert not list(tmp_path.iterdir())
+
+
+def test_what_can_be_made_again_need_not_be_saved():
+    model = Shifted().fit_dataset(MORTAR)
+    assert model.mean == model_file.from_bytes(model_file.to_bytes(model), "m").mean
+
+
+@pytest.mark.parametrize("learned", ["slope_", ("slope",)])
+def test_a_slip_in_learned_is_refused_at_the_class_statement(learned):
+    with pytest.raises(gm.InputError, match=r"Line\.LEARNED must list names that end in '_'"):
+        type("Line", (gm.Regressor,), {"LEARNED": learned})

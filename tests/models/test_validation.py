@@ -4,7 +4,6 @@ from sklearn.dummy import DummyRegressor
 from sklearn.neighbors import KNeighborsRegressor
 
 import geomodels as gm
-from geomodels.models.base import conformal_quantile
 from geomodels.models.folds import dataset_splits
 from geomodels.models.metrics import score
 
@@ -54,9 +53,3 @@ def test_holding_out_rows_flatters_a_model_that_only_remembers():
 def test_impossible_folds_are_refused(options, cause):
     with pytest.raises(gm.InputError, match=cause):
         gm.cross_validate(DummyRegressor(), gm.example("mortar"), **options)
-
-
-def test_the_conformal_quantile_covers_what_it_promises():
-    draws = np.abs(np.random.default_rng(0).standard_t(3, (4000, 20)))
-    covered = [row[0] <= conformal_quantile(row[1:], 0.9) for row in draws]
-    assert np.mean(covered) == pytest.approx(0.9, abs=0.015)

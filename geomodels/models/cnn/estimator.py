@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.base import Regressor
+from geomodels.models.checks import Preset
 from geomodels.models.cnn.ensemble import HEALTH, Ensemble
 from geomodels.models.cnn.settings import CNNSettings, resolve
 from geomodels.models.seeds import MAX_SEED, Seed, as_seed  # noqa: F401
@@ -99,7 +100,7 @@ class CNN(Regressor):
     def __init__(
         self,
         *,
-        preset: Literal["default", "paper"] = "default",
+        preset: Preset = "default",
         epochs: int | None = None,
         batch_size: int | None = None,
         kernels: int | None = None,

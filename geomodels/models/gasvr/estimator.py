@@ -11,6 +11,7 @@ from sklearn.base import clone
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.base import Regressor
+from geomodels.models.checks import Preset
 from geomodels.models.gasvr.magnitude import magnitude
 from geomodels.models.gasvr.settings import Bounds, GASVRSettings, resolve
 from geomodels.models.gasvr.splits import Folds, names_rows, stage_metrics
@@ -136,7 +137,7 @@ class GASVR(Regressor):
         cv: Folds | None = None,
         random_state: Seed = 0,
         *,
-        preset: Literal["default", "paper"] = "default",
+        preset: Preset = "default",
         split: tuple[float, float, float] | None = None,
         kernel: Literal["gaussian", "exponential", "polynomial", "sigmoid"] | None = None,
         degree: int | None = None,

@@ -54,7 +54,7 @@ class Fold:
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Solved:
     """A candidate that ran every fold."""
 
     genes: Genes
@@ -83,7 +83,7 @@ class Fitness:
         large = len(self.folds[0].y) >= ROWS_WORTH_THREADS
         self.threads = thread_count(settings.n_jobs) if large else 1
         self.errors: dict[Genes, np.ndarray] = {}
-        self._recent: list[Solution] = []
+        self._recent: list[Solved] = []
         self._spread = max(float(self.folds[0].y.std()), LEAST_TOLERANCE * magnitude(data))
         self._decimals = DECIMALS - round(np.log10(magnitude(data)))
         compiled()  # before any thread starts, or each would compile its own
@@ -107,7 +107,7 @@ class Fitness:
         self._recent = [*self._recent, *filter(None, solutions)][-WARM_STARTS:]
         return np.mean([self.errors[genes] for genes in batch], axis=1).round(self._decimals)
 
-    def _run(self, genes: Genes, start: Solution | None, bar: np.ndarray) -> Solution | None:
+    def _run(self, genes: Genes, start: Solved | None, bar: np.ndarray) -> Solved | None:
         errors, betas = [], []
         for k, fold in enumerate(self.folds):
             # Scaling keeps a solution feasible, and those rows at the bound that were there.
@@ -116,7 +116,7 @@ class Fitness:
             errors.append(fold.rmse(genes, scaled))
             if not sum(errors) < bar[k]:
                 return None
-        return Solution(genes, np.array(errors), betas)
+        return Solved(genes, np.array(errors), betas)
 
     def _bar(self, rivals: np.ndarray | None) -> np.ndarray:
         """After each fold, the summed error at which a candidate is dropped.
@@ -129,7 +129,7 @@ class Fitness:
         rows = np.cumsum([len(fold.measured) for fold in self.folds])
         return sums.max(axis=0) * (1 + MARGIN * (1 - rows / rows[-1]) / np.sqrt(rows))
 
-    def _nearest(self, batch: list[Genes]) -> list[Solution | None]:
+    def _nearest(self, batch: list[Genes]) -> list[Solved | None]:
         """For each candidate, the recent solution that should be closest to its own."""
         if not (self._recent and batch):
             return [None] * len(batch)

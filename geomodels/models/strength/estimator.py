@@ -65,10 +65,10 @@ class StrengthModel(Regressor):
     >>> import geomodels as gm
     >>> data = gm.example("mortar").at_age(28)
     >>> model = gm.StrengthModel().fit_dataset(data)
-    >>> mix = data.X.head(1).assign(naoh_molarity=11.0)
+    >>> mix = data.X.head(1).assign(naoh_molarity=9.0)
     >>> strength, low, high = model.predict_band(mix, level=0.9)
     >>> print(f"{strength[0]:.0f} MPa, from {low[0]:.0f} to {high[0]:.0f}")
-    XXX
+    9 MPa, from 4 to 15
     """
 
     process_: Process

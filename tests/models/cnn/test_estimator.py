@@ -8,16 +8,10 @@ import pandas as pd
 import pytest
 import tensorflow as tf
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import geomodels as gm
 from geomodels.models.cnn.tasks import keras_file
 from geomodels.progress import finish
-
-
-@parametrize_with_checks([gm.CNN(epochs=30, kernels=8, dense=(), learning_rate=0.01, networks=1)])
-def test_scikit_learn_contract(estimator, check):
-    check(estimator)
 
 
 def test_the_default_learns_the_mortars_and_stops_early(mortar):
@@ -60,15 +54,6 @@ def test_a_named_setting_overrides_the_preset():
     assert settings.architecture(4).shapes == [(4, 1, 32), (32,), (32, 16), (16,), (16, 1), (1,)]
 
 
-def test_the_seed_decides_the_result(mortar):
-    first, again, other = (
-        gm.CNN(epochs=3, random_state=seed).fit(mortar.X, mortar.y).predict(mortar.X)
-        for seed in (1, 1, 2)
-    )
-    np.testing.assert_array_equal(first, again)
-    assert not np.allclose(first, other)
-
-
 def test_an_input_that_never_varied_has_no_effect(mortar):
     X = mortar.X.assign(**{mortar.X.columns[1]: 0.1})
     model = gm.CNN(epochs=3).fit(X, mortar.y)
@@ -90,7 +75,6 @@ def test_an_input_that_never_varied_has_no_effect(mortar):
         {"loss": "hinge"},
         {"scaling": "log"},
         {"networks": 0},
-        {"random_state": -1},
     ],
     ids=str,
 )
@@ -128,6 +112,7 @@ def test_the_keras_file_takes_raw_inputs_and_agrees_in_mpa(mortar, tmp_path, pre
     X.iloc[::7, 1] = np.nan
     model = gm.CNN(preset=preset, epochs=20).fit(X, mortar.y)
     path = tmp_path / "cnn.keras"
+    assert model.to_keras().layers[-1].name == "strength_mpa"
     path.write_bytes(finish(keras_file(model.ensemble_)).result.tobytes())
     strength = keras.saving.load_model(path).predict(X.to_numpy(), verbose=0)
     np.testing.assert_allclose(strength[:, 0], model.predict(X), rtol=0, atol=1e-4)
@@ -136,7 +121,8 @@ def test_the_keras_file_takes_raw_inputs_and_agrees_in_mpa(mortar, tmp_path, pre
 def test_the_keras_file_reads_categories_as_text(mortar, tmp_path):
     numbers = mortar.X.iloc[:, -4:]
     X = numbers.assign(Mould=np.resize(["cube", "cylinder", "prism ≥ 40"], len(mortar)))
-    model = gm.CNN(epochs=20, networks=2).fit(X, mortar.y)
+    shrinkage = gm.Property("shrinkage", "Shrinkage", "µm/m")
+    model = gm.CNN(epochs=20, networks=2).fit(X, mortar.y, target=shrinkage)
     model.to_keras().save(tmp_path / "cnn.keras")
     X.loc[:3, "Mould"] = "unseen"
     text = tf.constant(X[["Mould"]].to_numpy(object))

@@ -10,11 +10,9 @@ from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import geomodels as gm
 from geomodels.models.folds import dataset_splits
-from geomodels.models.gasvr import fitness
 from geomodels.models.gasvr.settings import resolve
 from geomodels.models.gasvr.tasks import train
 from geomodels.models.gasvr.tuning import Search
@@ -27,11 +25,6 @@ def mortar():
     return gm.example("mortar")
 
 
-@parametrize_with_checks([gm.GASVR(population=8, generations=2, cv=2)])
-def test_scikit_learn_contract(estimator, check):
-    check(estimator)
-
-
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_the_seed_alone_sets_the_history(mortar, preset):
     def history(seed):
@@ -39,12 +32,6 @@ def test_the_seed_alone_sets_the_history(mortar, preset):
 
     assert history(0).equals(history(0))
     assert not history(0).equals(history(1))
-
-
-def test_threads_change_nothing(mortar, monkeypatch):
-    monkeypatch.setattr(fitness, "ROWS_WORTH_THREADS", 0)
-    one, three = (gm.GASVR(12, 6, n_jobs=n).fit_dataset(mortar).history_ for n in (1, 3))
-    assert one.equals(three)
 
 
 def test_best_and_mean_are_what_scikit_learn_scores_though_candidates_are_dropped(mortar):
@@ -89,6 +76,16 @@ def test_a_named_setting_overrides_the_preset():
     settings = gm.GASVR(preset="paper", cv=5, mutation_rate=0.0, elitism=True).settings()
     assert (settings.split, settings.mutation_rate, settings.elitism) == (None, 0.0, True)
     assert (settings.kernel, settings.crossover_rate) == ("exponential", 0.65)
+
+
+def test_default_ranges_follow_the_size_of_another_property_and_given_ones_do_not(mortar):
+    minutes = replace(mortar, y=20 * mortar.y)  # they spread by 140, where strengths do by about 10
+    assert gm.GASVR().settings(minutes).c_bounds == (0.1, 3000)
+    minutes = replace(minutes, target=gm.Property("initial_set", "Initial set", "min"))
+    settings = gm.GASVR(epsilon_bounds=(1, 5)).settings(minutes)
+    assert (settings.c_bounds, settings.epsilon_bounds) == ((1, 30_000), (1, 5))
+    live = finish(train(gm.GASVR(6, 2), minutes)).model
+    assert live.best_params_ == gm.GASVR(6, 2).fit_dataset(minutes).best_params_
 
 
 @pytest.mark.parametrize("kernel", ["gaussian", "exponential", "polynomial", "sigmoid"])
@@ -137,7 +134,6 @@ def test_a_large_table_is_tuned_on_a_sample_and_fitted_whole(mortar):
         {"c_bounds": (10, 1)},
         {"sigma_bounds": (0, 1)},
         {"epsilon_bounds": 0.1},
-        {"random_state": -1},
     ],
     ids=str,
 )

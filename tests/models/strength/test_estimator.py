@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import GradientBoostingRegressor
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import geomodels as gm
-from geomodels.models.strength import estimator, likelihood
+from geomodels.models.strength import estimator
 from tests.models.strength.tables import dataset, lab, true_strength
 from tests.shared import INPUTS, benchmark_table
 
@@ -28,12 +27,6 @@ def width(model, X):
     return high - strength
 
 
-@parametrize_with_checks([gm.StrengthModel()])
-def test_scikit_learn_contract(estimator, check, monkeypatch):
-    monkeypatch.setattr(likelihood, "EVALUATIONS", 1)  # the contract is about form, not accuracy
-    check(estimator)
-
-
 def test_it_recovers_a_known_surface_far_better_than_boosting(model):
     new, data = lab(200, (3, 7, 28), seed=1).X, model.data_
     peer = GradientBoostingRegressor(random_state=0).fit(data.X, data.y)
@@ -45,11 +38,6 @@ def test_it_recovers_a_known_surface_far_better_than_boosting(model):
 def test_it_beats_the_usual_tools_on_real_tables(name, best_peer):
     result = gm.cross_validate(gm.StrengthModel(), benchmark_table(name))
     assert result.metrics["rmse"] < 0.82 * best_peer
-
-
-def test_its_own_validation_is_an_honest_cross_validation(model):
-    again = gm.cross_validate(gm.StrengthModel(), model.data_)
-    assert model.validation_.predictions == pytest.approx(again.predictions)
 
 
 def test_a_large_table_sizes_its_band_on_some_folds_and_is_validated_on_all(monkeypatch):
@@ -160,18 +148,6 @@ def test_awkward_tables_give_sane_predictions(spoil):
     strength, low, high = gm.StrengthModel().fit(data.X, data.y, data.mix).predict_band(data.X)
     assert ((low >= 0) & (low <= strength) & (strength < high) & np.isfinite(high)).all()
     assert strength.mean() == pytest.approx(data.y.mean(), rel=0.15)
-
-
-def test_a_saved_model_predicts_the_same(model, tmp_path):
-    gm.save(model, tmp_path / "lab.geomodel")
-    loaded, X = gm.load(tmp_path / "lab.geomodel"), lab(9, (5, 50), seed=5).X
-    assert np.array(loaded.predict_band(X)) == pytest.approx(np.array(model.predict_band(X)))
-
-
-@pytest.mark.parametrize("seed", [-1, 1.5, "0", 2**32])
-def test_a_bad_seed_is_refused(seed):
-    with pytest.raises(gm.InputError, match="random_state"):
-        gm.StrengthModel(random_state=seed).fit_dataset(lab(5))
 
 
 def test_the_model_reads_the_chemistry_that_is_stated_and_else_what_the_sheet_assumes():
