@@ -10,7 +10,6 @@ import pytest
 from packaging.requirements import Requirement
 
 import geomodels as gm
-from tests.columns.test_declare import forget  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
 

@@ -156,7 +156,8 @@ _BUILT_IN = [
         more={"co2_basis": "dry", "price_basis": "dry", "purity": 98.0},
         sources=_from(ASSUMED, _VOLKER), column=("naoh_solution", "NaOH solution"),
     ),
-    MaterialKind("koh", "KOH", "activator", 2.04, 1.9, column=("koh_solids", "")),  # no column yet
+    # No column holds KOH: it comes only from an activator's molar composition.
+    MaterialKind("koh", "KOH", "activator", 2.04, 1.9, column=("koh_solids", "")),
     MaterialKind(
         "silicate", "Sodium silicate", "activator", 1.53, 0.36,
         f"{SILICATE}, {SILICATE} {SOLUTION}",

@@ -39,11 +39,13 @@ def _family(family: str, unit: str, **rows: tuple) -> list[Quantity]:
 def amount_of(kind: MaterialKind) -> Quantity:
     """A column of a kind of material."""
     key, label = kind.column or (kind.key, kind.label)
-    return Quantity(key, kind.family, label, "kg/m³", kind.spellings, kind.typical)
+    spellings = kind.spellings or label.casefold().replace(" ", "_")
+    return Quantity(key, kind.family, label, "kg/m³", spellings, kind.typical)
 
 
 def _amounts(family: str) -> list[Quantity]:
-    return [amount_of(kind) for kind in KINDS.values() if kind.family == family and kind.spellings]
+    amounts = [amount_of(kind) for kind in KINDS.values() if kind.family == family]
+    return [amount for amount in amounts if amount.label]
 
 
 def _oxide(label: str, spelling: str) -> tuple[str, str]:

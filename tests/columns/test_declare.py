@@ -1,15 +1,11 @@
 """One declaration is all that a new material needs."""
 
-from unittest import mock
-
 import pandas as pd
 import pytest
 
 import geomodels as gm
-from geomodels.columns import parse_header
 from geomodels.columns.declare import declare_material
-from geomodels.columns.material_kinds import KINDS, MaterialKind
-from geomodels.columns.quantities import QUANTITIES, ROLES
+from geomodels.columns.material_kinds import MaterialKind
 from geomodels.design.batch import Size
 from geomodels.design.sheet import Sheet
 from geomodels.models import model_file
@@ -17,22 +13,6 @@ from tests.shared import INPUTS
 
 FIBRE = MaterialKind("steel_fibre", "Steel fibre", "admixture", 7.85, co2=2.0, spellings="stf")
 TABLE = pd.read_csv(INPUTS / "three-cures.csv")
-
-
-@pytest.fixture
-def forget():
-    """Call it to return to the built-in kinds, as happens anyway when the test ends."""
-    patches = [mock.patch.dict(table) for table in (KINDS, QUANTITIES, ROLES)]
-
-    def restore():
-        while patches:
-            patches.pop().stop()
-        parse_header.forget_spellings()
-
-    for patch in patches:
-        patch.start()
-    yield restore
-    restore()
 
 
 @pytest.mark.parametrize("header", ["Steel fibre (kg/m3)", "STF (kg/m3)"])
