@@ -3,7 +3,7 @@
 import streamlit as st
 
 from geomodels.ui.common import session, widgets
-from geomodels.ui.common.material_forms import show_materials, stated_data
+from geomodels.ui.common.material_forms import show_materials
 from geomodels.ui.design.proposals import show_proposals
 from geomodels.ui.design.request import ask
 from geomodels.ui.design.trials import show_candidates, show_trials
@@ -12,7 +12,13 @@ me = session.current()
 widgets.heading("Design", "Which mix reaches my strength with the least CO₂, and what do I weigh?")
 with st.container():
     model = me.model()
-data = stated_data(me, me.data)
+if not me.model_reads_data:
+    st.info(
+        "A correction has changed an input of the active model, so it cannot design from this "
+        "revision. Use the automatic model, or train another."
+    )
+    st.stop()
+data = me.data
 request = ask(me, data, model.data_.ages)
 widgets.tabs(
     "design",

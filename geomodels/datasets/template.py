@@ -29,19 +29,31 @@ def blank_template() -> bytes:
     return xlsx_bytes({"Mixes": pd.DataFrame(columns=headers), "Read me": advice})
 
 
-def as_table(data: Dataset) -> pd.DataFrame:
-    """One row a result: its mix, its study, its inputs and its strength."""
-    has_age = any(column.family == "age" for column in data.columns.values())
-    is_one_age = len(data.ages) == 1 and not has_age
-    strength = f"{data.ages[0]:g}-day strength (MPa)" if is_one_age else "Strength (MPa)"
-    table = data.X.set_axis(tagged_headers(data.X, data.columns, among_results=True), axis=1)
+def as_table(data: Dataset, *, untested: bool = False) -> pd.DataFrame:
+    """One row a result: its mix, its study, its inputs and its value; then any ``untested`` mix."""
+    X, mix, study = data.X, data.mix, data.study
+    if untested and len(data.untested):
+        X = pd.concat([X, data.untested], ignore_index=True)
+        # A blank would be read as "the same as above".
+        mix = pd.Series([*mix, *(f"Untested {n + 1}" for n in range(len(data.untested)))])
+        study = None if study is None else study.reindex(X.index, fill_value="Untested")
+    table = X.set_axis(tagged_headers(X, data.columns, among_results=True), axis=1)
     for at, name, values in [
-        (0, "Study", data.study),
-        (0, "Mix", data.mix),
-        (None, strength, data.y),
+        (0, "Study", study),
+        (0, "Mix", mix),
+        (None, _result_header(data), data.y),
     ]:
         while name in table:
             name += "′"
         if values is not None:
             table.insert(table.shape[1] if at is None else at, name, values)
     return table
+
+
+def _result_header(data: Dataset) -> str:
+    """With the age, where no column gives it: "28-day strength (MPa)"."""
+    target = data.target
+    has_age = any(column.family == "age" for column in data.columns.values())
+    is_one_age = len(data.ages) == 1 and not has_age
+    words = f"{data.ages[0]:g}-day {target.noun}" if is_one_age else target.label
+    return f"{words} ({target.unit})" if target.unit else words

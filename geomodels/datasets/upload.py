@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.properties import STRENGTH
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.reader.files.load import load, load_content
 from geomodels.datasets.reader.pipeline import Choices, Reading, read_table
@@ -44,8 +45,12 @@ class Upload:
             name: column.quantity or (INPUT if data.X[name].dtype == float else CATEGORY)
             for name, column in columns.items()
         }
-        choices = {"roles": roles, "units": {n: c.unit for n, c in columns.items() if c.unit}}
-        return cls(data.name, as_table(data), None, choices, None, data.credit, data.stated)
+        units = {name: column.unit for name, column in columns.items() if column.unit}
+        choices: dict[str, Any] = {"roles": roles, "units": units}
+        if data.target != STRENGTH:
+            choices["target"] = data.target
+        table = as_table(data, untested=True)
+        return cls(data.name, table, None, choices, None, data.credit, data.stated)
 
     def tables(self) -> dict[str, Table]:
         if isinstance(self.content, pd.DataFrame):
@@ -55,7 +60,7 @@ class Upload:
         return _tables(self.content.tobytes())
 
     def table(self) -> Table:
-        return choose_table(self.tables(), self.sheet)
+        return choose_table(self.tables(), self.sheet, Choices(**self.choices).may_be_result)
 
     def read(self) -> Reading:
         """The reading of the whole table, at every age."""

@@ -37,6 +37,7 @@ _DECLARED = {
         "X y mix study age notes untested name credit stated columns id revision target",
     ),
     "upload": ("datasets.upload.Upload", "name content sheet choices age credit stated"),
+    "revision-origin": ("workspace.revisions.Origin", "parent reading added changes"),
     # Estimators, cheapest first
     "strength-model": (
         "models.strength.estimator.StrengthModel",

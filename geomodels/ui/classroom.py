@@ -29,7 +29,7 @@ def show_giving(me: session.Session) -> None:
     dataset = me.desk.dataset_names()[me.dataset_id]
     st.write(f"Hand **{plain(dataset)}** and **{plain(me.model_name)}** to everyone.")
     if st.button("Hand out", icon=":material/send:", type="primary"):
-        handout.give(me.desk, me.dataset_id, me.model_id if me.has_own_model else None)
+        callback(handout.give)(me.desk, me.dataset_id, me.model_id if me.has_own_model else None)
     if given := handout.offered(me.desk):
         st.success(f"Students are offered {plain(given.name)} at the top of their next page.")
         st.button("Withdraw it", on_click=handout.withdraw, args=(me.desk,))

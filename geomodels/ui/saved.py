@@ -1,7 +1,6 @@
 """The lists of the Saved work page."""
 
 import datetime
-from dataclasses import replace
 from functools import partial
 from pathlib import PureWindowsPath
 
@@ -12,8 +11,11 @@ from geomodels.exports import csv_bytes
 from geomodels.models import model_file
 from geomodels.ui.common import session, widgets
 from geomodels.ui.common.widgets import plain
+from geomodels.workspace import intake
 from geomodels.workspace.database import Item
 from geomodels.workspace.jobs.runs import DEFAULT_MODEL
+from geomodels.workspace.jobs.sharing import with_words
+from geomodels.workspace.revisions import BUNDLED
 
 PAGE_LENGTH = 20
 
@@ -31,6 +33,7 @@ def show_models(me: session.Session) -> None:
         st.markdown(f"**{plain(me.model_name)}** · the active model", width="stretch")
         if (model := me.model_if_ready()) is not None and model.validation_ is not None:
             name = f"{me.data.name} {model.data_.say_age(model.LABEL)}.geomodel"
+            model = model if me.has_own_model else with_words(model, me.data)
             widgets.download("Download", partial(model_file.to_bytes, model), name)
     _show_items(me, me.desk.items(kind="model"), "Models that you train or open are listed here.")
     key = f"model-file/{st.session_state.get('model-files', 0)}"
@@ -60,7 +63,8 @@ def _show_items(me: session.Session, items: list[Item], when_empty: str) -> None
         key, name = f"{item.kind}/{item.id}", _name(me, item)
         when = f"{datetime.datetime.fromtimestamp(item.created):%d %b %Y, %H:%M}"
         state = "running" if item in live else item.state
-        about = [datasets.get(item.dataset), state, when, f"{item.size / 1e6:.2f} MB"]
+        size = f"{_size(me, item) / 1e6:.2f} MB"
+        about = [datasets.get(item.dataset), _revision(me, item), state, when, size]
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             if st.session_state.get(f"name/{key}") != name:
                 st.session_state[f"name/{key}"] = name
@@ -76,16 +80,40 @@ def _show_items(me: session.Session, items: list[Item], when_empty: str) -> None
             st.caption(plain(" · ".join(filter(None, about))), width="stretch")
             _show_download(me, item, name)
             with st.popover("Delete", icon=":material/delete:", key=f"ask/{key}"):
-                also = (
-                    " Its models, runs and pinned mixes go too." if item.kind == "dataset" else ""
-                )
-                st.write(f"This cannot be undone.{also}")
-                st.button(
-                    "Delete for good",
-                    f"delete/{key}",
-                    on_click=widgets.callback(me.desk.runs.delete),
-                    args=(item,),
-                )
+                _show_deleting(me, item, key)
+
+
+def _show_deleting(me: session.Session, item: Item, key: str) -> None:
+    is_dataset, words = item.kind == "dataset", "This cannot be undone."
+    if is_dataset:
+        words += " Its revisions, models, runs and pinned mixes go too."
+    if is_dataset and item.id in BUNDLED:
+        words += " The example stays, as it was bundled."
+    st.write(words)
+    delete = widgets.callback(me.desk.runs.delete)
+    st.button("Delete for good", f"delete/{key}", on_click=delete, args=(item,))
+    if is_dataset and (unused := (history := me.desk.history(item.id)).unused()):
+        st.button(
+            f"Delete only its unused revisions ({len(unused)})",
+            f"prune/{key}",
+            "Keeps the first, the current one, and those that a model or a run learned from",
+            on_click=widgets.callback(history.delete_unused),
+        )
+
+
+def _size(me: session.Session, item: Item) -> int:
+    """A dataset's is that of its revisions, its file and its settings."""
+    if item.kind != "dataset":
+        return item.size
+    parts = me.desk.items(dataset=item.id)
+    return sum(part.size for part in parts if part.kind in ("revision", "origin", "value"))
+
+
+def _revision(me: session.Session, item: Item) -> str:
+    """Said only of a dataset that has been revised, and of what belongs to it."""
+    dataset = item.id if item.kind == "dataset" else item.dataset
+    is_revised = len(me.desk.history(dataset).revisions()) > 1
+    return f"revision {item.revision}" if is_revised else ""
 
 
 def _name(me: session.Session, item: Item) -> str:
@@ -100,7 +128,7 @@ def _show_download(me: session.Session, item: Item, name: str) -> None:
         return model_file.to_bytes(me.desk.saved_model(item.id))
 
     def table() -> bytes:
-        return csv_bytes(as_table(me.desk.dataset(item.id)))
+        return csv_bytes(as_table(me.desk.dataset(item.id), untested=True))
 
     if item.kind in ("model", "dataset"):
         content, suffix = (model, "geomodel") if item.kind == "model" else (table, "csv")
@@ -119,9 +147,7 @@ def _open_model(key: str) -> None:
     st.session_state["model-files"] = st.session_state.get("model-files", 0) + 1
     me = session.current()
     model = model_file.from_bytes(upload.getvalue(), upload.name)
-    name = PureWindowsPath(upload.name).stem
-    me.use_dataset(me.desk.add_dataset(replace(model.data_, name=model.data_.name or name)))
-    if model.data_.say_age("") not in name:
-        name = model.data_.say_age(name)
-    me.use_model(me.desk.add_model(model, name, me.dataset_id))
+    dataset, model_id = intake.take_model(me.desk, model, PureWindowsPath(upload.name).stem)
+    me.use_dataset(dataset)
+    me.use_model(model_id)
     st.toast("The model is open, and is now the active one.")

@@ -1,25 +1,28 @@
 """Everyone's saved work, in one SQLite file. A write happens whole or not at all."""
 
+import contextlib
 import hashlib
 import sqlite3
 import threading
 import time
 from collections import OrderedDict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from geomodels.errors import InputError
 from geomodels.serialization import pack, unpack
+from geomodels.workspace.migration import migrate
 
-FORMAT = 1
+FORMAT = 2
 CACHED_BYTES = 100_000_000
 CACHE_ENTRY_BYTES = 500_000  # charged on top of the stored size, for what a model builds in use
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE IF NOT EXISTS items (
     owner TEXT, kind TEXT, id TEXT, dataset TEXT, name TEXT, state TEXT,
-    created REAL, size INTEGER, digest TEXT, content BLOB,
+    created REAL, size INTEGER, revision INTEGER, fingerprint TEXT, digest TEXT, content BLOB,
     PRIMARY KEY (owner, kind, id)
 );
 PRAGMA user_version = {FORMAT};
@@ -29,7 +32,11 @@ COMMIT;
 
 @dataclass(frozen=True)
 class Item:
-    """The label on one saved thing. ``dataset`` is the id of the dataset that it belongs to."""
+    """The label on one saved thing. ``dataset`` is the id of the dataset that it belongs to.
+
+    ``revision`` is the one that a model or a run learned from, or a dataset's current one.
+    A table or a file is known again by its ``fingerprint``.
+    """
 
     owner: str
     kind: str
@@ -39,6 +46,11 @@ class Item:
     state: str = ""
     created: float = 0.0
     size: int = 0
+    revision: int = 1
+    fingerprint: str = ""
+
+
+_LABEL = ", ".join(field.name for field in fields(Item))
 
 
 class Store:
@@ -57,20 +69,33 @@ class Store:
                 raise InputError(f"{path} was saved by a newer geomodels. Upgrade to open it.")
             if version == 0:
                 self._db.executescript("PRAGMA auto_vacuum = FULL;" + SCHEMA)
+            if version == 1:
+                migrate(self._db, path)
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"Saved work in {path} cannot be opened: {error}.") from error
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is written within is saved, or none of it. Nobody else writes meanwhile."""
+        with self._lock:
+            if self._db.in_transaction:
+                yield
+                return
+            self._write("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._write("COMMIT")
+            finally:
+                self._db.rollback()
 
     def put(self, item: Item, value: Any) -> None:
         """Save or replace an item."""
         content = pack(value)
+        label = replace(item, created=item.created or time.time(), size=len(content))
+        row = (*astuple(label), hashlib.sha256(content).hexdigest(), content)
         with self._lock:
             self._check_room(item, len(content))
-            self._write(
-                "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                *(item.owner, item.kind, item.id, item.dataset, item.name, item.state),
-                *(item.created or time.time(), len(content), hashlib.sha256(content).hexdigest()),
-                content,
-            )
+            self._write(f"INSERT OR REPLACE INTO items VALUES ({', '.join('?' * len(row))})", *row)
 
     def get(self, item: Item, default: Any = None) -> Any:
         """An item's value. Equal values are one shared object, so never change what you get."""
@@ -90,8 +115,7 @@ class Store:
     def items(self, **equal: str) -> list[Item]:
         """The items whose fields have these values, oldest first."""
         where = " AND ".join(f"{field} = ?" for field in equal)
-        fields = "owner, kind, id, dataset, name, state, created, size"
-        rows = self._read(f"SELECT {fields} FROM items WHERE {where}", *equal.values())
+        rows = self._read(f"SELECT {_LABEL} FROM items WHERE {where}", *equal.values())
         return sorted((Item(*row) for row in rows), key=lambda item: item.created)
 
     def used(self, owner: str) -> int:

@@ -1,6 +1,7 @@
 """A dataset, and perhaps a model, that the lecturer offers and each student copies."""
 
 from dataclasses import replace
+from typing import Any
 
 from geomodels.errors import InputError
 from geomodels.workspace.database import Item
@@ -10,10 +11,16 @@ _HANDOUT = Item("class", "handout", "current")
 
 
 def give(desk: Desk, dataset: str, model: str | None) -> None:
-    name = desk.dataset_names()[dataset]
-    content = {"data": desk.dataset(dataset), "model": None, "model_name": ""}
+    data = desk.dataset(dataset)
+    name = data.name
+    content: dict[str, Any] = {"data": data, "model": None, "model_name": ""}
     content["stated"] = desk.recall("stated", dataset=dataset)
     if model:
+        if desk.items(kind="model", id=model)[0].revision != data.revision:
+            raise InputError(
+                "This model learned from another revision of the dataset. Go back to that one on "
+                "the Data page, or choose another model."
+            )
         model_name = desk.model_names(dataset)[model]
         content |= {"model": desk.saved_model(model), "model_name": model_name}
         name = f"{name}, with {model_name}"
@@ -33,6 +40,9 @@ def take(desk: Desk) -> tuple[str, str | None]:
     if (content := desk.store.get(_HANDOUT)) is None:
         raise InputError("The lecturer has withdrawn the handout.")
     dataset = desk.add_dataset(content["data"])
+    if given := desk.revision_with(content["data"].fingerprint(), dataset):
+        history = desk.history(dataset)
+        history.go_to(given.revision, history.current)  # the student may have revised it
     if content["stated"] is not None:
         desk.remember("stated", content["stated"], dataset)
     if content["model"] is None:

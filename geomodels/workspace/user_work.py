@@ -1,25 +1,21 @@
 """One person's datasets, models and remembered values."""
 
-import hashlib
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
+from geomodels.chemistry.materials import Materials
 from geomodels.datasets.dataset import Dataset
-from geomodels.datasets.examples import example
 from geomodels.errors import InputError
 from geomodels.models.base import StrengthRegressor
-from geomodels.models.strength.estimator import StrengthModel
-from geomodels.models.strength.tasks import fit_default
-from geomodels.progress import Task
-from geomodels.serialization import pack
+from geomodels.serialization import digest
+from geomodels.workspace.automatic_model import AutomaticModel
 from geomodels.workspace.database import Item, Store
-from geomodels.workspace.jobs.runs import DEFAULT_MODEL, Run, Runs
+from geomodels.workspace.jobs.runs import Runs
+from geomodels.workspace.jobs.sharing import with_words
 from geomodels.workspace.names import distinct, unused
-
-BUNDLED = ("mortar", "concrete")
-MAX_NAME = 100
-bundled = cache(example)
+from geomodels.workspace.revisions import BUNDLED, MAX_NAME, History, bundled
 
 
 class Desk:
@@ -36,17 +32,52 @@ class Desk:
         saved = {item.id: item.name for item in self.items(kind="dataset")}
         return distinct({key: bundled(key).name for key in BUNDLED} | saved)
 
-    def dataset(self, key: str) -> Dataset:
-        return bundled(key) if key in BUNDLED else self.store.get(Item(self.owner, "dataset", key))
+    def history(self, key: str) -> History:
+        return History(self.store, self.owner, key)
 
-    def add_dataset(self, data: Dataset) -> str:
-        """Save a dataset, unless it is here already, and give its id."""
-        key, names = _identity(data), self.dataset_names()
-        key = next((name for name in BUNDLED if _identity(bundled(name)) == key), key)
-        if key not in names:
+    def dataset(self, key: str, revision: int | None = None) -> Dataset:
+        """A revision, by default the current one, with the owner's name and statements on it."""
+        history = self.history(key)
+        number = revision or history.current
+        table = history.table(number)
+        stated = self.recall("stated", table.stated, key)
+        return relabelled(table, stated, id=key, revision=number, name=self.dataset_names()[key])
+
+    def revision_with(self, fingerprint: str, likely: str = "") -> Item | None:
+        """A revision whose fingerprint begins so: best of the dataset ``likely``, and current.
+
+        A bundled example is found only if it is the ``likely`` one. A copy of it is one's own.
+        """
+        revisions = [*self.history(likely).revisions(), *self.items(kind="revision")]
+        return min(
+            (item for item in revisions if item.fingerprint.startswith(fingerprint)),
+            key=lambda item: (
+                item.dataset != likely,
+                item.revision != self.history(item.dataset).current,
+            ),
+            default=None,
+        )
+
+    def revision_like(self, data: Dataset) -> Item | None:
+        """The revision that has the rows and columns of ``data``, if one is here."""
+        # In format 1 a table had no id, but an example had its credit.
+        credited = (key for key in BUNDLED if bundled(key).credit == data.credit)
+        return self.revision_with(data.fingerprint(), data.id or next(credited, ""))
+
+    def add_dataset(self, data: Dataset, key: str = "") -> str:
+        """Save a dataset, unless it is here already, and give its id.
+
+        That follows from its content, unless it is an example, which has a ``key`` of its own.
+        """
+        with self.store.transaction():
+            if known := self.revision_like(data):
+                return known.dataset
+            names = self.dataset_names()
+            if not key or key in names:
+                key = data.identified().id
             name = unused(data.name[:MAX_NAME] or "My mixes", names.values())
-            self.store.put(Item(self.owner, "dataset", key, name=name), data)
-        return key
+            self.history(key).begin(data, name)
+            return key
 
     def model_names(self, dataset: str) -> dict[str, str]:
         """The saved models of a dataset, by id, newest first, no two alike."""
@@ -56,32 +87,32 @@ class Desk:
     def saved_model(self, key: str) -> StrengthRegressor:
         return self.store.get(Item(self.owner, "model", key))
 
-    def add_model(self, model: StrengthRegressor, name: str, dataset: str) -> str:
-        key = hashlib.sha256(pack([dataset, model])).hexdigest()[:24]
-        item = Item(self.owner, "model", key, dataset)
+    def add_model(
+        self, model: StrengthRegressor, name: str, dataset: str, revision: int | None = None
+    ) -> str:
+        """Save a model that learned from a revision, by default the current one."""
+        key = digest([dataset, with_words(model, None)])[:24]
+        revision = revision or self.history(dataset).current
+        item = Item(self.owner, "model", key, dataset, revision=revision)
         self.store.put(replace(item, name=self._unused_name(item, name)), model)
         return key
 
-    def default_model(self, dataset: str, *, again: bool = False) -> Run:
-        """The run that fits a dataset's default model, started if need be."""
-        found = self.runs.of(self.owner, DEFAULT_MODEL, dataset)
-        if again or not found or (run := self.runs.look(found[-1])).state == "interrupted":
-            run = self.runs.look(self.runs.start(*self._default_request(dataset)))
-        return run
-
-    def prepare_first_model(self) -> None:
-        """The home page's model is small, and fitted in less time than a worker takes to start."""
-        self.runs.prepare(*self._default_request(BUNDLED[0]))
-
-    def _default_request(self, dataset: str) -> tuple[Item, Task, dict[str, Any]]:
-        label = Item(self.owner, DEFAULT_MODEL, "", dataset, StrengthModel.LABEL)
-        return label, fit_default, {"data": self.dataset(dataset)}
+    def automatic_model(self, dataset: str) -> AutomaticModel:
+        materials = self.recall("materials", Materials())
+        return AutomaticModel(self.runs, self.owner, self.dataset(dataset), materials)
 
     def recall(self, key: str, default: Any = None, dataset: str = "") -> Any:
         return self.store.get(Item(self.owner, "value", f"{dataset}/{key}"), default)
 
     def remember(self, key: str, value: Any, dataset: str = "") -> None:
         self.store.put(Item(self.owner, "value", f"{dataset}/{key}", dataset, key), value)
+
+    def update(
+        self, key: str, change: Callable[[Any], Any], default: Any, dataset: str = ""
+    ) -> None:
+        """Save ``change(value)`` of the value as it is now, so no other tab's change is lost."""
+        with self.store.transaction():
+            self.remember(key, change(self.recall(key, default, dataset)), dataset)
 
     def rename(self, item: Item, name: str) -> None:
         """A name that another has gets a number."""
@@ -100,6 +131,15 @@ class Desk:
         return unused(name.strip()[:MAX_NAME], names.values())
 
 
-def _identity(data: Dataset) -> str:
-    """The same for one table under any name, so that a link to a mix works for all who have it."""
-    return hashlib.sha256(pack(replace(data, name=""))).hexdigest()[:16]
+def relabelled(data: Dataset, stated: Mapping[str, float | str], **labels: Any) -> Dataset:
+    """``data`` with these statements and fields. Each call gives one object, for caches to know."""
+    return _relabelled(data, tuple(sorted(stated.items())), **labels)
+
+
+@lru_cache(maxsize=128)
+def _relabelled(
+    data: Dataset, stated: tuple[tuple[str, float | str], ...], **labels: Any
+) -> Dataset:
+    changes = {"stated": dict(stated), **labels}
+    is_same = all(getattr(data, name) == value for name, value in changes.items())
+    return data if is_same else replace(data, **changes)

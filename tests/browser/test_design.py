@@ -57,7 +57,7 @@ def test_from_a_target_to_a_batch_sheet_and_back_with_results(server, new_page):
     page.locator("input[type=file]").set_input_files(upload)
     page.get_by_role("button", name="Add 1 result and retrain").first.click()
     expect(page.get_by_text("The dataset now has 131 results.")).to_be_visible()
-    expect(page.get_by_role("combobox", name="Dataset")).to_have_value(re.compile("with trials"))
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Limestone–pozzolan mortar")
 
 
 def crowded_sheet():

@@ -61,7 +61,7 @@ def pins():
 
 def test_things_that_were_saved_under_one_name_can_each_be_chosen(desk):
     mortar = gm.example("mortar")
-    desk.store.put(Item(HOST, "dataset", "week", name=mortar.name), mortar.at_age(7))
+    desk.history("week").begin(mortar.at_age(7), mortar.name)
     for key in ("older", "newer"):
         desk.store.put(Item(HOST, "model", key, "week", "GA-SVR"), None)
     app = opened(menus)

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 from geomodels.workspace.database import Item, Store
 from geomodels.workspace.names import distinct
-from geomodels.workspace.user_work import Desk, bundled
+from geomodels.workspace.revisions import bundled
+from geomodels.workspace.user_work import Desk
 
 
 def test_a_number_is_given_that_no_other_name_has():

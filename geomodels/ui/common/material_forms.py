@@ -1,6 +1,6 @@
 """The user's materials, and what they state about a table: both saved, both editable."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -16,6 +16,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.serialization import pack, unpack
 from geomodels.ui.common import widgets
 from geomodels.ui.common.session import Session
+from geomodels.workspace.user_work import relabelled
 
 _PER_KG = {"dry": "per dry kg", "solution": "per kg of solution"}
 _GROUPS = {
@@ -31,15 +32,19 @@ def materials_of(me: Session) -> Materials:
     return me.recall("materials", Materials(), per_dataset=False)
 
 
-def stated_data(me: Session, data: Dataset) -> Dataset:
-    """``data`` with what the user has stated about it."""
-    stated = me.recall("stated")
-    return data if stated is None else _restated(data, pack(stated))
-
-
 def recipe_of(me: Session, data: Dataset) -> Recipe:
-    """How to weigh the mixes of ``data``, which may hold only the inputs that a model reads."""
-    return _recipe(stated_data(me, data), me.data, pack(materials_of(me)))
+    """How to weigh the mixes of ``data``, which may hold only the inputs that a model reads.
+
+    The statements are the user's latest, and not those that a model was fitted with.
+    """
+    whole = me.data
+    if me.model_revision != me.revision and data.columns != whole.columns:
+        read = {me.model_translation.lasting_header(name) for name in data.X}
+        read = set(map(me.translation.header, read))
+    else:
+        read = set(data.X)
+    unread = tuple(c.title or name for name, c in whole.columns.items() if name not in read)
+    return _recipe(relabelled(data, whole.stated), unread, pack(materials_of(me)))
 
 
 def show_statements(me: Session, recipe: Recipe, key: str) -> None:
@@ -50,7 +55,7 @@ def show_statements(me: Session, recipe: Recipe, key: str) -> None:
             st.session_state[slot] = recipe.stated.get(name)
             assumed = recipe.assumed.get(name)
             common: dict[str, Any] = {"key": slot, "width": 215, "on_change": _state}
-            common["args"] = (me, recipe, name, slot)
+            common["args"] = (me, name, slot)
             label = stated_constants.title(name)
             if name == "rest_of_binder":
                 st.selectbox(
@@ -89,7 +94,7 @@ def show_materials(me: Session, data: Dataset) -> None:
         st.caption("This table gives its own silicate's composition, which is used instead.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _ask_currency(me)
-        st.button("Back to the defaults", on_click=_save, args=(me, Materials()))
+        st.button("Back to the defaults", on_click=_change, args=(me, lambda _: Materials()))
 
 
 def show_prices(me: Session, data: Dataset) -> None:
@@ -122,7 +127,7 @@ def _used(recipe: Recipe, data: Dataset) -> list[str]:
 def _ask_currency(me: Session) -> None:
     def rename() -> None:
         if currency := st.session_state["currency"].strip():
-            _save(me, replace(materials_of(me), currency=currency))
+            _change(me, lambda materials: replace(materials, currency=currency))
 
     st.session_state["currency"] = materials_of(me).currency
     st.text_input(
@@ -130,9 +135,8 @@ def _ask_currency(me: Session) -> None:
     )
 
 
-@widgets.callback
 def _set_price(me: Session, name: str, slot: str) -> None:
-    _save(me, materials_of(me).with_value(name, "price", st.session_state[slot]))
+    _change(me, lambda materials: materials.with_value(name, "price", st.session_state[slot]))
 
 
 def _editor(me: Session, names: Sequence[str], properties: Sequence[str]) -> None:
@@ -165,27 +169,31 @@ def _editor(me: Session, names: Sequence[str], properties: Sequence[str]) -> Non
     )
 
 
-@widgets.callback
 def _edit(me: Session, names: Sequence[str], key: str) -> None:
+    def edited(materials: Materials) -> Materials:
+        for row, changes in st.session_state[key]["edited_rows"].items():
+            for name, value in changes.items():
+                materials = materials.with_value(names[row], name, value)
+        return materials
+
     st.session_state["materials/edits"] = st.session_state.get("materials/edits", 0) + 1
-    materials = materials_of(me)
-    for row, changes in st.session_state[key]["edited_rows"].items():
-        for name, value in changes.items():
-            materials = materials.with_value(names[row], name, value)
-    _save(me, materials)
+    _change(me, edited)
 
 
 @widgets.callback
-def _save(me: Session, materials: Materials) -> None:
-    me.remember("materials", materials, per_dataset=False)
+def _change(me: Session, change: Callable[[Materials], Materials]) -> None:
+    me.update("materials", change, Materials(), per_dataset=False)
 
 
 @widgets.callback
-def _state(me: Session, recipe: Recipe, name: str, slot: str) -> None:
-    stated = recipe.stated | {name: st.session_state[slot]}
-    stated = {key: value for key, value in stated.items() if value not in (None, "")}
-    stated_constants.check(stated)
-    me.remember("stated", stated)
+def _state(me: Session, name: str, slot: str) -> None:
+    def restated(earlier: dict[str, Any]) -> dict[str, Any]:
+        stated = earlier | {name: st.session_state[slot]}
+        stated = {key: value for key, value in stated.items() if value not in (None, "")}
+        stated_constants.check(stated)
+        return stated
+
+    me.update("stated", restated, me.data.stated)
 
 
 def ask_for_missing(me: Session, recipe: Recipe, key: str) -> None:
@@ -196,13 +204,8 @@ def ask_for_missing(me: Session, recipe: Recipe, key: str) -> None:
 
 
 @lru_cache(maxsize=32)
-def _restated(data: Dataset, stated: bytes) -> Dataset:
-    return replace(data, stated=unpack(stated))
-
-
-@lru_cache(maxsize=32)
-def _recipe(data: Dataset, whole: Dataset, materials: bytes) -> Recipe:
+def _recipe(data: Dataset, unread: tuple[str, ...], materials: bytes) -> Recipe:
     recipe = data.recipe(unpack(materials))
-    if unread := [c.title or name for name, c in whole.columns.items() if name not in data.X]:
+    if unread:
         recipe.remarks.append(f"Left out, as the model does not read them: {', '.join(unread)}")
     return recipe

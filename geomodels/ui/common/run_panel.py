@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -30,20 +31,17 @@ def start(kind: str, title: str, task: Task, /, **arguments: Any) -> bool:
 
 def start_together(kind: str, task: Task, requests: Mapping[str, dict[str, Any]]) -> bool:
     """As `start`, for the arguments of several runs by their titles. One Stop ends them all."""
-    me, now = session.current(), time.time()
-    try:
-        for title, arguments in requests.items():
-            label = Item(me.desk.owner, f"run/{kind}", "", _dataset(me, kind), title, created=now)
-            _show(kind, me.desk.runs.start(label, task, arguments).id, follow=True)
-    except InputError as error:
-        show_error(error)
-        return False
-    return True
+    me = session.current()
+    label = Item(me.desk.owner, f"run/{kind}", "", _dataset(me, kind), created=time.time())
+    label = replace(label, revision=_revision(me, kind))
+    return all(
+        _start(replace(label, name=title), task, arguments) for title, arguments in requests.items()
+    )
 
 
 def of(kind: str) -> list[Run]:
-    """This person's runs on the active dataset, oldest first."""
-    return [session.current().desk.runs.look(item) for item in _items(kind)]
+    """This person's runs on the current revision of the active dataset, oldest first."""
+    return [session.current().desk.runs.look(item) for item in _current(kind, _items(kind))]
 
 
 def show(
@@ -67,16 +65,31 @@ def show(
     return me.desk.runs.look(item)
 
 
+def _start(label: Item, task: Task, arguments: dict[str, Any]) -> bool:
+    try:
+        item = session.current().desk.runs.start(label, task, arguments)
+    except InputError as error:
+        show_error(error)
+        return False
+    _show(item.kind.removeprefix("run/"), item.id, follow=True)
+    return True
+
+
+def _slot(kind: str) -> str:
+    """A pick is of one revision, so that after a correction or an undo its own runs come first."""
+    return f"shown/{kind}/{_revision(session.current(), kind)}"
+
+
 def _show(kind: str, run_id: str, *, follow: bool = False) -> None:
-    st.session_state[f"shown/{kind}"] = run_id, follow
+    st.session_state[_slot(kind)] = run_id, follow
 
 
 def _shown(kind: str, items: list[Item]) -> Item:
     """The run that was picked; or else, of those begun together, one with something to watch."""
     by_id = {item.id: item for item in items}
-    run_id, follow = st.session_state.get(f"shown/{kind}", ("", True))
+    run_id, follow = st.session_state.get(_slot(kind), ("", True))
     if run_id not in by_id:
-        run_id, follow = items[-1].id, True
+        run_id, follow = (_current(kind, items) or items)[-1].id, True
     item = by_id[run_id]
     if follow and len(together := _begun_with(item, items)) > 1:
         runs = map(session.current().desk.runs.look, [item, *together])
@@ -96,6 +109,19 @@ def _items(kind: str) -> list[Item]:
 
 def _dataset(me: session.Session, kind: str) -> str:
     return "" if kind.startswith(ANY_DATASET) else me.dataset_id
+
+
+def _revision(me: session.Session, kind: str) -> int:
+    return 1 if kind.startswith(ANY_DATASET) else me.revision
+
+
+def _current(kind: str, items: list[Item]) -> list[Item]:
+    revision = _revision(session.current(), kind)
+    return [item for item in items if item.revision == revision]
+
+
+def _name(me: session.Session, item: Item) -> str:
+    return me.with_revision(item.name, item.revision) if item.dataset else item.name
 
 
 def _elsewhere(kind: str, live: list[Item]) -> None:
@@ -118,11 +144,16 @@ def _panel(
     run, together = me.desk.runs.look(item), _begun_with(item, live)
     with st.container(border=True, gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            _picker(kind, item, items)
+            _picker(me, kind, item, items)
             _stop(me, together, f"stop/{item.kind}")
             if not run.live:
                 _actions(me, run, task)
         _status(run)
+        if item.revision != _revision(me, kind):
+            st.warning(
+                f"These results are from revision {item.revision} of the dataset, which is now at "
+                f"revision {me.revision}."
+            )
         for other in _begun_with(item, items):
             if other != item:
                 _companion(me.desk.runs.look(other))
@@ -136,11 +167,11 @@ def _panel(
         draw(run)
 
 
-def _picker(kind: str, item: Item, items: list[Item]) -> None:
+def _picker(me: session.Session, kind: str, item: Item, items: list[Item]) -> None:
     if len(items) == 1:
-        st.markdown(f"**{plain(item.name)}**", width="stretch")
+        st.markdown(f"**{plain(_name(me, item))}**", width="stretch")
         return
-    names = {other.id: f"{number}. {other.name}" for number, other in enumerate(items, 1)}
+    names = {other.id: f"{number}. {_name(me, other)}" for number, other in enumerate(items, 1)}
     newest_first, pick = dict(reversed(names.items())), partial(_show, kind)
     menu("Run", newest_first, item.id, pick, f"pick/{kind}", label_visibility="collapsed")
 
@@ -174,7 +205,7 @@ def _actions(me: session.Session, run: Run, task: Task) -> None:
     if run.state != "done":
         label = "Resume" if resumable(task) and run.update else "Restart"
         pressed = st.button(label, icon=":material/replay:", key=f"restart/{item.kind}")
-        if pressed and start(item.kind.removeprefix("run/"), item.name, task, **run.arguments):
+        if pressed and _start(replace(item, created=0.0), task, run.arguments):
             st.rerun()
     if run.model_id in me.model_names() and st.button(
         "Predict with this model", icon=":material/tune:", key=f"use/{item.kind}"

@@ -18,15 +18,18 @@ def follow(me: Session) -> None:
     if "mix" not in asked or not is_first_run:
         return
     try:
-        values = dict(json.loads(asked["mix"]))
+        values = dict(json.loads(asked["mix"], parse_int=float))
     except (TypeError, ValueError, RecursionError):
         st.warning("The mix in this link is cut short or damaged, so it was not used.")
         return
-    if asked.get("data") not in me.desk.dataset_names():
+    dataset, revision = _table(me, asked)
+    if dataset not in me.desk.dataset_names():
         st.warning("This link is for a dataset that you do not have. Load it on the Data page.")
         return
-    me.use_dataset(asked["data"])
-    me.choose("mix", values, me.dataset_id)
+    me.use_dataset(dataset)
+    if revision is None:
+        st.toast("This link was made on a revision that you do not have. Check its mix.")
+    me.choose("mix", me.history.translation(revision or me.revision).lasting(values), dataset)
     if asked.get("model") in me.model_names():
         me.use_model(asked["model"])
     else:
@@ -37,4 +40,18 @@ def follow(me: Session) -> None:
 def query(me: Session, space: MixSpace, mix: pd.DataFrame) -> str:
     """The browser writes this itself: ``st.query_params`` would add a Back step for each move."""
     values = json.dumps(mix[list(space.stops)].iloc[0].to_dict(), separators=(",", ":"))
-    return urlencode({"data": me.dataset_id, "model": me.model_id, "mix": values})
+    (table,) = (item for item in me.history.revisions() if item.revision == me.model_revision)
+    names = {"data": me.dataset_id, "table": table.fingerprint[:12], "model": me.model_id}
+    return urlencode(names | {"mix": values})
+
+
+def _table(me: Session, asked: dict[str, str]) -> tuple[str, int | None]:
+    """The dataset, and the revision whose headers and units the mix is in.
+
+    The same table may have another id or number here, so a link names it by its fingerprint.
+    """
+    dataset = asked.get("data", "")
+    if not asked.get("table"):  # as in links from before there were revisions
+        return dataset, 1
+    found = me.desk.revision_with(asked["table"], dataset)
+    return (found.dataset, found.revision) if found else (dataset, None)

@@ -1,5 +1,6 @@
 """What surrounds every page: the active dataset and model, and refusals in plain words."""
 
+import contextlib
 import threading
 from collections.abc import Callable
 
@@ -22,6 +23,11 @@ def show_active() -> None:
         _switch("Dataset", "table", me.desk.dataset_names(), me.dataset_id, me.use_dataset)
         _switch("Model", "function", me.model_names(), me.model_id, me.use_model)
         clicks.guard()
+    if news := me.news():
+        st.toast(news, icon=":material/history:", duration="long")
+    with st.container():
+        if me.model_revision != me.revision:
+            _say_model_is_of_another_revision(me)
 
 
 def warm_up() -> None:
@@ -41,6 +47,19 @@ def on_error(error: Exception) -> bool:
     unknown = "Something went wrong on this page. Your saved work is safe; the log has details."
     show_error(error if isinstance(error, InputError) else unknown)
     return True
+
+
+def _say_model_is_of_another_revision(me: session.Session) -> None:
+    words = (
+        f":orange[:material/history:] The active model learned from **revision "
+        f"{me.model_revision}**. The dataset is at revision {me.revision}."
+    )
+    with contextlib.suppress(InputError):  # a damaged model can still be switched from
+        if not me.model_reads_data:
+            words += " Its sliders and batch sheet still have the columns as they were read then."
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.markdown(words, width="stretch")
+        st.button("Use the automatic model", on_click=me.use_model, args=(session.DEFAULT,))
 
 
 def _switch(

@@ -1,8 +1,9 @@
 """Bringing a table in: a file, pasted cells or an example, and the questions that it raises."""
 
-import contextlib
 import re
+from collections.abc import Callable
 from pathlib import PureWindowsPath
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -14,11 +15,9 @@ from geomodels.datasets.upload import Upload
 from geomodels.errors import InputError
 from geomodels.ui.common import session, widgets
 from geomodels.ui.common.widgets import plain
-from geomodels.workspace.database import Item
-from geomodels.workspace.jobs.runs import DEFAULT_MODEL
-from geomodels.workspace.user_work import BUNDLED
+from geomodels.workspace import intake
+from geomodels.workspace.revisions import BUNDLED
 
-SOURCE = "source"
 _TROUBLE = "data/trouble"
 _QUESTIONS = {
     "strength": "Which column is the compressive strength?",
@@ -67,7 +66,7 @@ def show_trouble() -> bool:
     """A refusal, or a question about the file. Says whether an answer is awaited."""
     if _TROUBLE not in st.session_state:
         return False
-    error, upload, replaces = st.session_state[_TROUBLE]
+    error, upload, action = st.session_state[_TROUBLE]
     if upload is None or error.argument not in _QUESTIONS or not error.choices:
         widgets.show_error(error)
         del st.session_state[_TROUBLE]
@@ -78,9 +77,9 @@ def show_trouble() -> bool:
         st.write(plain(re.sub(r"[^.]* \w+=\.$", "", str(error))))
         with st.container(horizontal=True):
             for at, choice in enumerate(error.choices):
-                answered = (upload.choosing(**{error.argument: choice}), replaces)
+                answered = (upload.choosing(**{error.argument: choice}), action)
                 label = plain(_ANSWERS.get(choice, choice))
-                st.button(label, f"data/answer/{at}", on_click=take, args=answered)
+                st.button(label, f"data/answer/{at}", on_click=attempt, args=answered)
             st.button(
                 "Cancel", type="tertiary", on_click=st.session_state.pop, args=(_TROUBLE, None)
             )
@@ -89,32 +88,40 @@ def show_trouble() -> bool:
     return True
 
 
-def take(upload: Upload, replaces: str | None = None) -> None:
-    """Read an upload and make it the active dataset, in place of an earlier reading of it."""
-    me = session.current()
+def attempt(upload: Upload, action: Callable[[Upload], None]) -> None:
+    """Act on an upload. If that raises a question, it is asked, and the action is tried again."""
     st.session_state.pop(_TROUBLE, None)
     try:
-        data = upload.dataset()
-        me.add_dataset(data)
+        action(upload)
     except InputError as error:
-        st.session_state[_TROUBLE] = (error, upload, replaces)
-        return
-    if replaces and replaces != me.dataset_id and _is_unused(me, replaces):
-        me.desk.runs.delete(Item(me.desk.owner, "dataset", replaces))
-        if data.name not in me.desk.dataset_names().values():
-            me.desk.rename(Item(me.desk.owner, "dataset", me.dataset_id), data.name)
-    with contextlib.suppress(InputError):  # without room for the file, the dataset stands in
-        me.remember(SOURCE, upload)
-    st.toast(
-        f"Read {len(data):,} results. This is now the active dataset.", icon=":material/check:"
-    )
+        st.session_state[_TROUBLE] = (error, upload, action)
 
 
-def _is_unused(me: session.Session, dataset: str) -> bool:
-    """Whether deleting a dataset would lose nothing that its user made."""
-    items = me.desk.items(dataset=dataset)
-    held = {item.name if item.kind == "value" else item.kind for item in items}
-    return SOURCE in held and held <= {SOURCE, DEFAULT_MODEL, "mix"}
+def take(upload: Upload) -> None:
+    """Read an upload and make it the active dataset."""
+    attempt(upload, _load)
+
+
+def _load(upload: Upload) -> None:
+    me = session.current()
+    dataset, known = intake.take_upload(me.desk, upload)
+    _use(me, dataset)
+    if known is None:
+        found = f"Read {len(me.data):,} results."
+    elif known == me.revision:
+        found = f"You already have this table, as “{plain(me.data.name)}”."
+    else:
+        found = (
+            f"You already have this table, as revision {known} of “{plain(me.data.name)}”, which "
+            f"stays at revision {me.revision}."
+        )
+    duration: Literal["short", "long"] = "short" if known is None else "long"
+    st.toast(f"{found} This is now the active dataset.", icon=":material/check:", duration=duration)
+
+
+def _use(me: session.Session, dataset: str) -> None:
+    me.use_dataset(dataset)
+    me.desk.automatic_model(dataset).run()  # so that it is ready by the time that it is wanted
 
 
 def _take_file(key: str) -> None:
@@ -128,11 +135,12 @@ def _take_pasted() -> None:
     take(Upload("Pasted cells", st.session_state["data/pasted"]))
 
 
-def _take_example(name: str) -> None:
+def _take_example(name: Any) -> None:
     st.session_state.pop(_TROUBLE, None)
     try:
         with st.spinner("Fetching…"):
-            session.current().add_dataset(example(name))
+            me = session.current()
+            _use(me, me.desk.add_dataset(example(name), name))
     except InputError as error:
         st.session_state[_TROUBLE] = (error, None, None)
     else:

@@ -1,5 +1,6 @@
 """Closing the loop: which mixes to cast next, their results, and a table of candidates."""
 
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -7,9 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.datasets.add_results import (
-    MAX_MPA,
-    MEASURED,
-    add_results,
+    counted,
+    measured_header,
     read_results,
     results_form,
     trial_names,
@@ -27,6 +27,7 @@ from geomodels.ui.common.batch_sheet import open_batch
 from geomodels.ui.common.material_forms import materials_of
 from geomodels.ui.common.menus import column_labels
 from geomodels.ui.common.session import Session
+from geomodels.workspace import revise
 
 _TYPES = ["xlsx", "xls", "ods", "csv", "tsv", "txt"]
 
@@ -36,8 +37,9 @@ def show_trials(
 ) -> None:
     target = request["strength"] + request["margin"]
     st.caption(
-        f"These mixes could fall either side of {target:.3g} MPa, so their results teach the model "
-        "most. They keep to your limits, and may go further from tested mixes than proposals do."
+        f"These mixes could fall either side of {widgets.plain(data.target.say(target, '.3g'))}, "
+        "so their results teach the model most. They keep to your limits, and may go further from "
+        "tested mixes than proposals do."
     )
     asked = {name: request[name] for name in ("age", "limits", "like")}
     asked |= {"strength": target, "materials": materials_of(me)}
@@ -50,18 +52,18 @@ def show_trials(
     if len(trials) < asked["count"]:
         st.info(f"Only {len(trials)} distinct, untested mixes lie within these limits.")
     if len(trials):
-        _enter_results(me, model, data, trials, key=f"trials/{hash(pack(trials))}")
+        _enter_results(me, model, data, trials, key=f"trials/{me.revision}/{hash(pack(trials))}")
     _upload_results(me, data)
 
 
 def show_candidates(me: Session, model: StrengthRegressor, data: Dataset) -> None:
-    st.caption("Upload mixes with the same columns as your table. They need no strengths.")
+    st.caption("Upload mixes with the same columns as your table. They need no results.")
     upload = st.file_uploader("Mixes to predict", _TYPES, key=f"candidates/{me.dataset_id}")
     if upload is not None:
         mixes = read_candidates(upload.getvalue(), data)
     elif len(data.untested):
         mixes = data.untested.set_axis([f"Untested {n + 1}" for n in range(len(data.untested))])
-        st.caption("Until then, these are the rows of your table that have no strength.")
+        st.caption("Until then, these are the rows of your table that have no result.")
     else:
         example = data.X.drop_duplicates().head(3)
         widgets.download("A table to fill in", lambda: xlsx_bytes({"Mixes": example}), "mixes.xlsx")
@@ -81,21 +83,24 @@ def _enter_results(
     me: Session, model: StrengthRegressor, data: Dataset, trials: pd.DataFrame, key: str
 ) -> None:
     names = trial_names(data, len(trials))
-    form = results_form(trials, names)
-    bands = [f"{row.low:.1f} to {row.high:.1f}" for row in assess(model, trials).itertuples()]
-    band = f"{model.data_.say_age('90% band')}, MPa"
+    target, measured = data.target, measured_header(data.target)
+    form = results_form(trials, names, target)
+    shown = target.form()
+    found = assess(model, trials).itertuples()
+    bands = [f"{row.low:{shown}} to {row.high:{shown}}" for row in found]
+    band = model.data_.heading("90% band")
     differing = sorted(trials, key=lambda name: trials[name].nunique() == 1)
-    strength = st.column_config.NumberColumn(
-        model.data_.say_age("Measured, MPa"),
+    result = st.column_config.NumberColumn(
+        model.data_.heading("Measured"),
         help="Type each result here",
-        min_value=0.0,
-        max_value=MAX_MPA,
-        step=0.01,
+        min_value=target.least,
+        max_value=target.most if target.most < math.inf else None,
+        step=1 / 10 ** (target.decimals + 1),
     )
     filled = st.data_editor(
-        form.assign(**{band: bands})[[form.columns[0], MEASURED, band, *differing]],
+        form.assign(**{band: bands})[[form.columns[0], measured, band, *differing]],
         hide_index=True,
-        column_config=_labels(data) | {MEASURED: strength},
+        column_config=_labels(data) | {measured: result},
         disabled=[form.columns[0], band, *trials],
         placeholder="Type it here",
         key=key,
@@ -109,31 +114,32 @@ def _enter_results(
 
 def _upload_results(me: Session, data: Dataset) -> None:
     label = "Or upload a filled-in sheet, or a batch sheet's workbook"
-    if (upload := st.file_uploader(label, _TYPES, key=f"results/{me.dataset_id}")) is not None:
+    key = f"results/{me.dataset_id}/{me.revision}"  # emptied once its results are added
+    if (upload := st.file_uploader(label, _TYPES, key=key)) is not None:
         form = read_results(upload.getvalue(), data)
         _show_notes(form)
-        widgets.table(form[[MEASURED, *data.X]], column_config=_labels(data))
+        widgets.table(form[[measured_header(data.target), *data.X]], column_config=_labels(data))
         _add_button(me, data, form, "uploaded")
 
 
 def _add_button(me: Session, data: Dataset, form: pd.DataFrame, key: str) -> None:
-    count = form[MEASURED].notna().sum()
+    count = form[measured_header(data.target)].notna().sum()
+    label = f"Add {counted(count) if count else 'the results'}"
     pressed = st.button(
-        f"Add {count or 'the'} result{'s' * int(count != 1)} and retrain",
-        f"add/{key}",
-        "Saves a longer copy of the dataset, and switches to it",
+        label if me.has_own_model else f"{label} and retrain",
+        f"add/{key}/{me.revision}",
+        "Makes a new revision of the dataset, which the Data page can undo",
         type="primary",
     )
     if pressed:
-        _add(me, data, form)
+        _add(me, form)
 
 
 @widgets.callback
-def _add(me: Session, data: Dataset, form: pd.DataFrame) -> None:
-    request, longer = me.choice("design", me.dataset_id), add_results(data, form)
-    me.add_dataset(longer)
-    me.choose("design", request, me.dataset_id)
-    st.toast(f"The dataset now has {len(longer):,} results.")
+def _add(me: Session, form: pd.DataFrame) -> None:
+    revise.add_trials(me.history, me.revision, form)
+    me.use_dataset(me.dataset_id)
+    st.toast(f"The dataset now has {len(me.data):,} results.")
     st.rerun()
 
 

@@ -1,7 +1,8 @@
 """Pinned mixes, and the buttons under the sliders.
 
 A value that is typed just before a click arrives with it. So each callback looks up the mix or
-the pin that it acts on, and is not handed those of the run before.
+the pin that it acts on, and is not handed those of the run before. Pins are saved in lasting terms,
+so that they follow a corrected header or unit.
 """
 
 from typing import Any
@@ -21,6 +22,7 @@ from geomodels.workspace.names import unused
 
 MAX_PINS = 12
 _PICKED = "pin/picked"
+Pins = dict[str, dict[str, Any]]
 
 
 def show_actions(me: Session, model: StrengthRegressor) -> None:
@@ -41,7 +43,9 @@ def show_pins(me: Session, model: StrengthRegressor) -> None:
     if not (pins := me.recall("pins", {})):
         return
     st.subheader("Pinned mixes", anchor=False)
-    widgets.table(_side_by_side(model, pins), "pinned mixes.csv")
+    translation = me.model_translation
+    shown = {name: translation.shown(saved) for name, saved in pins.items()}
+    widgets.table(_side_by_side(model, shown), "pinned mixes.csv")
     if st.session_state.get(_PICKED) not in pins:
         _pick(next(iter(pins)))
     name = st.session_state[_PICKED]
@@ -54,13 +58,16 @@ def show_pins(me: Session, model: StrengthRegressor) -> None:
         st.text_input("Rename it", "", 40, key, on_change=_rename, args=(me, name), width=200)
 
 
-def _side_by_side(model: StrengthRegressor, pins: dict[str, dict[str, Any]]) -> pd.DataFrame:
+def _side_by_side(model: StrengthRegressor, pins: Pins) -> pd.DataFrame:
     space = space_of(model.data_)
     mixes = pd.concat([space.mix(values) for values in pins.values()], ignore_index=True)
-    found = assess(model, mixes)
+    found, data = assess(model, mixes), model.data_
+    shown = data.target.form()
     results = {
-        model.data_.say_age("Predicted, MPa"): found.strength.map("{:.1f}".format),
-        "90% band, MPa": [f"{row.low:.1f} to {row.high:.1f}" for row in found.itertuples()],
+        data.heading("Predicted"): [f"{value:{shown}}" for value in found.strength],
+        data.target.with_unit("90% band"): [
+            f"{row.low:{shown}} to {row.high:{shown}}" for row in found.itertuples()
+        ],
         "Near tested mixes": found.far.map({True: "No: a guess", False: "Yes"}),
     }
     labels = column_labels(space.columns, reserved=results)
@@ -85,26 +92,32 @@ def _open(me: Session, space: MixSpace) -> None:
 
 @widgets.callback
 def _pin(me: Session, space: MixSpace) -> None:
-    pins = me.recall("pins", {})
-    if len(pins) >= MAX_PINS:
-        raise InputError(f"{MAX_PINS} mixes are pinned, which is the most. Unpin one first.")
-    name = next(name for n in range(1, MAX_PINS + 1) if (name := f"Pin {n}") not in pins)
-    me.remember("pins", pins | {name: latest_mix(me, space).iloc[0].to_dict()})
+    def with_it(pins: Pins) -> Pins:
+        if len(pins) >= MAX_PINS:
+            raise InputError(f"{MAX_PINS} mixes are pinned, which is the most. Unpin one first.")
+        name = next(name for n in range(1, MAX_PINS + 1) if (name := f"Pin {n}") not in pins)
+        return pins | {name: mix}
+
+    mix = me.model_translation.lasting(latest_mix(me, space).iloc[0].to_dict())
+    me.update("pins", with_it, {})
 
 
 @widgets.callback
 def _unpin(me: Session) -> None:
-    name = st.session_state[_PICKED]
-    me.remember("pins", {k: values for k, values in me.recall("pins", {}).items() if k != name})
+    picked = st.session_state[_PICKED]
+    me.update("pins", lambda pins: {name: pins[name] for name in pins if name != picked}, {})
 
 
 @widgets.callback
 def _rename(me: Session, old: str) -> None:
-    pins, key = me.recall("pins", {}), f"pin/name/{old}"
+    def renamed(pins: Pins) -> Pins:
+        new = unused(typed, pins.keys() - {old})
+        if st.session_state[_PICKED] == old:
+            _pick(new)
+        return {new if name == old else name: values for name, values in pins.items()}
+
+    key = f"pin/name/{old}"
     typed, st.session_state[key] = st.session_state[key], old
     if not typed.strip():
         raise InputError("Each pinned mix needs a name of its own.")
-    new = unused(typed, pins.keys() - {old})
-    me.remember("pins", {new if name == old else name: values for name, values in pins.items()})
-    if st.session_state[_PICKED] == old:
-        _pick(new)
+    me.update("pins", renamed, {})

@@ -23,6 +23,7 @@ from geomodels.workspace.database import Store
 from geomodels.workspace.home import make_private
 from geomodels.workspace.jobs.runs import Runs
 from geomodels.workspace.join_tokens import Tokens, link
+from geomodels.workspace.revisions import BUNDLED
 from geomodels.workspace.user_work import Desk
 
 MAX_WORKERS = 4  # each can hold TensorFlow, at close to 1 GB
@@ -67,7 +68,8 @@ async def lifespan(_app: Any) -> AsyncIterator[None]:
     if not server().settings.shared:
         private = link("localhost", config.get_option("server.port"), server().tokens.lecturer)
         print(f"Private link, if the plain address turns you away: {private}", flush=True)
-    server().desk("server").prepare_first_model()
+    # The home page's model is small, and fitted in less time than a worker takes to start.
+    server().desk("server").automatic_model(BUNDLED[0]).prepare()
     try:
         yield
     finally:

@@ -1,18 +1,16 @@
 """People's runs: started, followed, stopped and saved. Identical runs are computed once."""
 
-import hashlib
 import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from geomodels import __version__
 from geomodels.errors import InputError
 from geomodels.progress import Task, Update, finish, resumable
-from geomodels.serialization import pack
 from geomodels.workspace.database import Item, Store
 from geomodels.workspace.jobs.queue import Job, Queue
+from geomodels.workspace.jobs.sharing import anonymous, identified, with_words
 from geomodels.workspace.names import unused
 
 CHECKPOINT_SECONDS = 10.0
@@ -55,6 +53,7 @@ class Runs:
         self._training = Queue(workers, shared, niceness=5)  # sliders come before training
         self._defaults = Queue(2, shared)
         self._following: dict[Item, Job] = {}
+        self._arguments: dict[Item, dict[str, Any]] = {}  # each follower's own, names and all
         self._saved_at: dict[Item, float] = {}
         self._unsaved: dict[Item, Run] = {}
 
@@ -63,7 +62,7 @@ class Runs:
 
         Runs that are begun together are given one ``created``, by which they are known as a set.
         """
-        item = _identified(label, task, arguments)
+        item = identified(label, task, arguments)
         with self._lock:
             own = [run for run in self.of(item.owner, item.kind, item.dataset) if run.id == item.id]
             earlier = self.look(own[0]) if own else None
@@ -72,22 +71,22 @@ class Runs:
             item = replace(item, name=earlier.item.name) if earlier else item
             self._check_room(item)
             if done := self._store.items(kind=item.kind, id=item.id, state="done"):
-                self._keep(replace(self._saved(done[0]), item=item))
+                self._keep(replace(self._saved(done[0]), item=item, arguments=arguments))
                 return item
             job = next((job for other, job in self._following.items() if other.id == item.id), None)
             if job is None:
-                job = Job(item.owner, task, arguments, self._report)
+                job = Job(item.owner, task, anonymous(arguments), self._report)
                 job.update = earlier.update if earlier and resumable(task) else None
                 self._queue(item.kind).submit(job)
-            self._following[item] = job
+            self._following[item], self._arguments[item] = job, arguments
             self._checkpoint(item)
             return item
 
     def prepare(self, label: Item, task: Task, arguments: dict[str, Any]) -> None:
         """Compute a run here and now, unless it has been, so that whoever starts it has it."""
-        item = _identified(label, task, arguments)
+        item = identified(label, task, arguments)
         if not self._store.items(kind=item.kind, id=item.id, state="done"):
-            self._keep(Run(item, "done", arguments, finish(task(**arguments))))
+            self._keep(Run(item, "done", arguments, finish(task(**anonymous(arguments)))))
 
     def of(self, owner: str, kind: str, dataset: str) -> list[Item]:
         """Someone's runs of one kind on one dataset, oldest first."""
@@ -167,13 +166,14 @@ class Runs:
         place = self._queue(item.kind).place(job)
         seconds = time.monotonic() - job.started if job.started else 0.0
         state = "waiting" if place else "running"
-        return Run(item, state, job.arguments, job.update, job.error, place, seconds)
+        return Run(item, state, self._arguments[item], job.update, job.error, place, seconds)
 
     def _saved(self, item: Item) -> Run:
         return Run(item, item.state, **self._store.get(item))
 
     def _leave(self, item: Item) -> None:
         job = self._following.pop(item, None)
+        self._arguments.pop(item, None)
         self._saved_at.pop(item, None)
         if job and job not in self._following.values():
             self._queue(item.kind).cancel(job)
@@ -215,10 +215,5 @@ class Runs:
         saved = self._store.items(owner=item.owner, kind=item.kind, dataset=item.dataset)
         if all(other.id != item.id for other in saved):
             name = unused(name, (other.name for other in saved))
-            self._store.put(replace(item, name=name), run.update.model)
-
-
-def _identified(label: Item, task: Task, arguments: dict[str, Any]) -> Item:
-    request = pack([__version__, task.__module__, task.__name__, label.dataset, arguments])
-    key = hashlib.sha256(request).hexdigest()[:24]
-    return replace(label, id=key, created=label.created or time.time())
+            model = with_words(run.update.model, run.arguments.get("data"))
+            self._store.put(replace(item, name=name), model)

@@ -1,0 +1,75 @@
+"""The model that every dataset has: fitted unasked, and again whenever what it reads changes."""
+
+import contextlib
+from dataclasses import replace
+from functools import lru_cache
+
+from geomodels.chemistry.assumptions import assumed_solutions
+from geomodels.chemistry.mass_balance import numbers
+from geomodels.chemistry.materials import Materials
+from geomodels.datasets.dataset import Dataset
+from geomodels.errors import InputError
+from geomodels.models.base import StrengthRegressor
+from geomodels.models.strength.estimator import StrengthModel
+from geomodels.models.strength.tasks import fit_default
+from geomodels.workspace.database import Item
+from geomodels.workspace.jobs.runs import DEFAULT_MODEL, Run, Runs
+from geomodels.workspace.jobs.sharing import identified
+
+
+class AutomaticModel:
+    """That of one person's ``data``, with what they have stated and with their silicate."""
+
+    def __init__(self, runs: Runs, owner: str, data: Dataset, materials: Materials) -> None:
+        if (silicate := _oxides(materials)) != _oxides(Materials()):
+            data = _with_silicate(data, *silicate)
+        self._runs, self._arguments = runs, {"data": data}
+        label = Item(owner, DEFAULT_MODEL, "", data.id, StrengthModel.LABEL, revision=data.revision)
+        self._item = identified(label, fit_default, self._arguments)
+
+    def run(self, *, again: bool = False) -> Run:
+        """Its fit, started if need be. Earlier ones are deleted once they cannot stand in."""
+        fits = self._fits()
+        own = next((self._runs.look(fit) for fit in fits if fit.id == self._item.id), None)
+        if earlier := [fit for fit in fits if fit.id != self._item.id]:
+            kept = None if own and own.update else self._earlier()
+            for fit in earlier:
+                if kept is None or fit.id != kept.item.id:
+                    self._runs.delete(fit)
+        if again or own is None or own.state == "interrupted":
+            return self._runs.look(self._runs.start(self._item, fit_default, self._arguments))
+        return own
+
+    def stand_in(self) -> StrengthRegressor | None:
+        """While it is fitted again: the last one of the same revision."""
+        earlier = self._earlier()
+        return earlier.update.model if earlier and earlier.update else None
+
+    def prepare(self) -> None:
+        """Fit it here and now, for whoever asks for the same."""
+        self._runs.prepare(self._item, fit_default, self._arguments)
+        self.run()
+
+    def _fits(self) -> list[Item]:
+        return self._runs.of(self._item.owner, DEFAULT_MODEL, self._item.dataset)
+
+    def _earlier(self) -> Run | None:
+        for fit in reversed(self._fits()):
+            if fit.id != self._item.id and fit.revision == self._item.revision:
+                with contextlib.suppress(InputError):  # a damaged one is only in the way
+                    if (run := self._runs.look(fit)).update:
+                        return run
+        return None
+
+
+def _oxides(materials: Materials) -> tuple[float, float]:
+    return materials.get("silicate", "na2o"), materials.get("silicate", "sio2")
+
+
+@lru_cache(maxsize=32)
+def _with_silicate(data: Dataset, na2o: float, sio2: float) -> Dataset:
+    """``data``, stating the oxides that its batch sheets take from the user's materials."""
+    materials = Materials({"silicate": {"na2o": na2o, "sio2": sio2}})
+    assumed = assumed_solutions(numbers(data.X), data.columns, data.stated, materials)
+    oxides = {key: value for key, value in assumed.items() if key.startswith("silicate_")}
+    return replace(data, stated=data.stated | oxides)
