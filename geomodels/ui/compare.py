@@ -101,7 +101,7 @@ def _draw(run: Run) -> None:
             "Ranking": lambda: _ranking(found, data, waiting),
             "Predictions and bands": lambda: _predictions(found, data),
             "Leakage": lambda: _leakage(found, data, later),
-            f"What drives {widgets.plain(data.target.noun)}": lambda: _importance(
+            f"What drives {widgets.plain_label(data.target.noun)}": lambda: _importance(
                 found, data, later
             ),
             "Methods": lambda: _methods(found, data),

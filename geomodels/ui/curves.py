@@ -18,7 +18,7 @@ from geomodels.ui.common import session
 from geomodels.ui.common.chart import chart
 from geomodels.ui.common.menus import column_labels
 from geomodels.ui.common.sliders import show_held
-from geomodels.ui.common.widgets import plain
+from geomodels.ui.common.widgets import plain, plain_label
 
 MAX_CURVES = 10
 TABS = "curves-view"
@@ -39,7 +39,7 @@ def show_paper_views() -> None:
 def show_curves(me: session.Session, model: Regressor) -> None:
     space = space_of(model.data_)
     with st.container(horizontal=True):
-        x = _pick(me, space, f"{plain(model.data_.target.label)} against", "x", space.numeric)
+        x = _pick(me, space, plain_label(f"{model.data_.target.label} against"), "x", space.numeric)
         others = [name for name in space.stops if name != x]
         by = _pick(me, space, "One curve for each", "by", [*others, None])
         levels = _pick_levels(me, space, by) if by else []

@@ -19,10 +19,13 @@ _ENTRY = "forecast"
 
 
 def show_no_ages(me: session.Session) -> None:
-    st.info(
-        f"A forecast is learned from at least {forecasts.LEAST_MIXES} mixes that were each tested "
-        "at two ages, and this table does not have them."
-    )
+    if not (measured := me.data.target).changes_with_age:
+        st.info(widgets.plain(f"{measured.label} does not change with age, so has no forecast."))
+    else:
+        st.info(
+            f"A forecast is learned from at least {forecasts.LEAST_MIXES} mixes that were each "
+            "tested at two ages, and this table does not have them."
+        )
     st.button("Try it on the bundled mortars", on_click=me.use_dataset, args=["mortar"])
 
 
@@ -67,7 +70,7 @@ def ask_results(
 def _ask_result(me: session.Session, age: float, saved: float | None) -> float | None:
     measured = me.data.target
     return st.number_input(
-        widgets.plain(measured.with_unit(result_name(measured, age))),
+        widgets.plain_label(measured.with_unit(result_name(measured, age))),
         value=None,  # Streamlit would put any other back into an emptied field
         step=5 / 10**measured.decimals,
         format="%g",
@@ -141,7 +144,7 @@ def _draw(forecast: Forecast, results: dict[float, float]) -> None:
 def _headline(forecast: Forecast, estimate: Estimate) -> None:
     measured = forecast.measured
     with st.container(horizontal=True):
-        label = widgets.plain(result_name(measured, forecast.target))
+        label = widgets.plain_label(result_name(measured, forecast.target))
         st.metric(label, widgets.plain(measured.say(estimate.value)), border=True)
         if estimate.is_tested:
             band = widgets.plain(f"{estimate.low:{measured.form()}}–{measured.say(estimate.high)}")

@@ -32,6 +32,11 @@ def plain(text: object) -> str:
     return re.sub(r"(\\[:@]|www)(?=\S)", "\\1\u2060", escaped)
 
 
+def plain_label(text: str) -> str:
+    """As `plain`, but only where it is needed: a screen reader reads out a label's backslashes."""
+    return text if re.fullmatch(r"[^\W_](?:[^\W_]|[ ,%°/()-])*", text) else plain(text)
+
+
 def heading(title: str, question: str) -> None:
     """A page's title and the question that it answers."""
     st.title(title, anchor=False)
@@ -88,10 +93,10 @@ def show_metrics(validation: Validation) -> None:
         for name, explained in _EXPLAINED.items():
             digits = metric_decimals(name, target)
             value = "–" if pd.isna(metrics[name]) else f"{metrics[name]:.{digits}f}"
-            label = plain(metric_label(name, target))
+            label = plain_label(metric_label(name, target))
             st.metric(label, value, help=explained.format(**words), border=True)
         about = f"What always predicting the average {words['noun']} would give: the error to beat."
-        label = plain(target.with_unit("RMSE of the mean"))
+        label = plain_label(target.with_unit("RMSE of the mean"))
         st.metric(label, f"{mean:{target.form(1)}}", help=about, border=True)
     warn_if_useless(validation)
 

@@ -8,7 +8,7 @@ from geomodels.charts.gasvr import gene_labels
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.gasvr.estimator import GASVR
 from geomodels.models.gasvr.settings import CHOICES, GENE_LIMITS, LIMITS, PRESETS
-from geomodels.ui.common.widgets import plain
+from geomodels.ui.common.widgets import plain_label
 
 GROUPS = {
     "Search": {
@@ -52,7 +52,7 @@ def expert_settings(preset: Any, data: Dataset) -> dict[str, Any]:
                 values |= {name: _setting(preset, name, label) for name, label in labels.items()}
         st.markdown("**Ranges searched**")
         for name, label in zip(BOUNDS, gene_labels(data.target), strict=True):
-            values[name] = _bounds(preset, name, plain(label), getattr(usual, name))
+            values[name] = _bounds(preset, name, plain_label(label), getattr(usual, name))
         st.markdown("**Fitness**")
         values |= _fitness(preset)
     return {k: value for k, value in values.items() if value != getattr(usual, k)}
