@@ -7,7 +7,8 @@ from geomodels.ui import curves
 from geomodels.ui.common import session, widgets
 
 me = session.current()
-widgets.heading("Curves", "How does strength respond to one input, at several levels of another?")
+noun, label = map(widgets.plain, (me.data.target.noun, me.data.target.label))
+widgets.heading("Curves", f"How does {noun} respond to one input, at several levels of another?")
 with st.container():
     model = me.model()
 
@@ -17,7 +18,7 @@ if space_of(model.data_).numeric:
         {
             "Curves": lambda: curves.show_curves(me, model),
             "Surface": lambda: curves.show_surface(me, model),
-            "Strength gain with age": lambda: curves.show_ages(me, model),
+            f"{label} gain with age": lambda: curves.show_ages(me, model),
         },
     )
 else:

@@ -9,7 +9,8 @@ from geomodels.ui.design.request import ask
 from geomodels.ui.design.trials import show_candidates, show_trials
 
 me = session.current()
-widgets.heading("Design", "Which mix reaches my strength with the least CO₂, and what do I weigh?")
+noun = widgets.plain(me.data.target.noun)
+widgets.heading("Design", f"Which mix reaches my {noun} with the least CO₂, and what do I weigh?")
 with st.container():
     model = me.model()
 if not me.model_reads_data:

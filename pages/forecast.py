@@ -7,7 +7,8 @@ from geomodels.ui import forecast
 from geomodels.ui.common import session, widgets
 
 me = session.current()
-widgets.heading("28-day forecast", "How strong will this mix become, given its early tests?")
+noun = widgets.plain(me.data.target.noun)
+widgets.heading("28-day forecast", f"What {noun} will this mix reach, given its early tests?")
 if ages := forecastable(me.data):
     with st.container():
         results, target = forecast.ask_results(me, ages)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from geomodels.columns.properties import STRENGTH
 from geomodels.ui.common import session, share_link, widgets
 from geomodels.ui.common.batch_sheet import show_batch
 from geomodels.ui.common.sliders import show_mixer
@@ -10,7 +11,9 @@ from geomodels.ui.predict.contributions import show_contributions
 from geomodels.ui.predict.footprint import show_footprint
 
 me = session.current()
-widgets.heading("Predict", "How strong is this mix? Drag a slider, or type a value.")
+target = me.data.target
+question = "How strong is" if target == STRENGTH else f"What is the {widgets.plain(target.noun)} of"
+widgets.heading("Predict", f"{question} this mix? Drag a slider, or type a value.")
 with st.container():
     share_link.follow(me)
     model = me.model()

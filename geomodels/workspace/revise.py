@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from geomodels.columns.schema import find
-from geomodels.datasets.add_results import add_results, counted, measured_header
+from geomodels.datasets.add_results import add_results, counted, measured_header, read_results
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.upload import Upload
+from geomodels.errors import InputError
 from geomodels.workspace.revisions import History, Origin
 from geomodels.workspace.translation import Translation, changes_since
 
@@ -27,14 +28,33 @@ def add_trials(history: History, saw: int, form: pd.DataFrame) -> None:
     history.check(saw)
     origin, translation = history.origin(saw), history.translation(saw)
     longer = add_results(translation.data, form)
-    new = longer.take(np.arange(len(translation.data), len(longer)))
-    ages = [np.nan] * len(new) if new.age is None else new.age
-    results = [
-        {"inputs": translation.lasting(inputs), "age": age, "measured": measured}
-        for inputs, age, measured in zip(new.X.to_dict("records"), ages, new.y, strict=True)
-    ]
+    results = _results(form, translation)
     origin = replace(origin, added=[*origin.added, *results])
-    history.add(longer, origin, f"{counted(len(new))} added", saw)
+    history.add(longer, origin, f"{counted(len(results))} added", saw)
+
+
+def read_form(history: History, number: int, file: bytes) -> pd.DataFrame:
+    """A filled-in sheet, with the columns of a revision. It may have been printed from another."""
+    tables = Upload.of_file("", file).tables().values()
+    headers = {header for table in tables for header in table.headings}
+    newest_first = [item.revision for item in reversed(history.revisions())]
+    fitting = [n for n in [number, *newest_first] if set(history.table(n).X) <= headers]
+    printed_from = max(fitting, key=lambda n: history.table(n).X.shape[1], default=number)
+    form = read_results(file, history.table(printed_from))
+    if printed_from == number:
+        return form
+    now, results = history.translation(number), _results(form, history.translation(printed_from))
+    if not results:
+        raise InputError(f"No {now.data.target.noun} is filled in on this sheet.")
+    if other_ages := len(results) - len(_of_its_ages(now.data, results)):
+        raise InputError(
+            f"This sheet has {counted(other_ages)} of an age that this revision leaves out. Go to "
+            f"revision {printed_from} on the Data page to add them."
+        )
+    converted = _form(results, now)
+    note = f"The sheet has the columns of revision {printed_from}, and was converted to today's."
+    converted.attrs["notes"] = [*form.attrs["notes"], note]
+    return converted
 
 
 def added_form(history: History, number: int) -> pd.DataFrame:
@@ -72,20 +92,40 @@ def _with_added(translation: Translation, added: list[Result]) -> Dataset:
     """The file's table, followed by those of the added results that are of its ages."""
     data = translation.data
     notes = list(data.notes)
-    if data.ages and not find(data.columns, "age"):
-        fitting = [r for r in added if pd.isna(r["age"]) or r["age"] in data.ages]
-        if left_out := len(added) - len(fitting):
-            notes.append(f"{counted(left_out)} from trials kept aside, as of another age.")
-        added = fitting
+    fitting = _of_its_ages(data, added)
+    if left_out := len(added) - len(fitting):
+        notes.append(f"{counted(left_out)} from trials kept aside, as of another age.")
     blank: dict[str, None] = {}
-    for _, alike in groupby(added, lambda result: translation.shown(result["inputs"]).keys()):
+    for _, alike in groupby(fitting, lambda result: translation.shown(result["inputs"]).keys()):
         form = _form(list(alike), translation)
         blank |= dict.fromkeys(name for name in data.X if name not in form)
         data = add_results(data, form)
-    if added:
-        notes.append(f"{counted(len(added))} added from trials.")
+    if fitting:
+        notes.append(f"{counted(len(fitting))} added from trials.")
     notes += [f"“{name}” is blank in results added before it was an input." for name in blank]
     return replace(data, notes=notes)
+
+
+def _of_its_ages(data: Dataset, results: list[Result]) -> list[Result]:
+    """Where age is no input, a table can take only results of the age that it has."""
+    if not data.ages or find(data.columns, "age"):
+        return results
+    return [result for result in results if pd.isna(result["age"]) or result["age"] in data.ages]
+
+
+def _results(form: pd.DataFrame, translation: Translation) -> list[Result]:
+    """The filled-in rows of a form, as they are saved."""
+    data, measured = translation.data, measured_header(translation.data.target)
+    age = find(data.columns, "age")
+    only_age = data.ages[0] if len(data.ages) == 1 else np.nan
+    return [
+        {
+            "inputs": translation.lasting({name: row[name] for name in data.X if name in row}),
+            "age": row.get(age, only_age),
+            "measured": row[measured],
+        }
+        for row in form[form[measured].notna()].to_dict("records")
+    ]
 
 
 def _form(added: list[Result], translation: Translation) -> pd.DataFrame:

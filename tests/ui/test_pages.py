@@ -1,25 +1,11 @@
 """Pages without a browser."""
 
-import sys
-
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import geomodels as gm
 from geomodels.ui.server.access import HOST
-from geomodels.ui.server.lifespan import server
 from geomodels.workspace.database import Item
-
-
-@pytest.fixture
-def desk(tmp_path, monkeypatch):
-    monkeypatch.setenv("GEOMODELS_HOME", str(tmp_path))
-    # AppTest leaves its script as the main module, which later workers would run.
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    server.cache_clear()
-    yield server().desk(HOST)
-    server().close()
-    server.cache_clear()
 
 
 def opened(script):

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 import geomodels as gm
-from geomodels.datasets.add_results import MEASURED
+from geomodels.datasets.add_results import MEASURED, results_form
 from geomodels.errors import InputError
+from geomodels.exports import csv_bytes
 from geomodels.workspace import handout, intake, revise
 from geomodels.workspace.database import Item
 from tests.workspace.lab import (
@@ -101,6 +102,24 @@ def test_added_results_and_untested_mixes_outlast_a_change_of_unit(desk):
     add(history, 45.0, **{CELSIUS: 90.0})
     correct(history, units={OVEN: "°C"})
     assert desk.dataset(history.key).X[OVEN].tail(3).tolist() == pytest.approx([158, 104, 194])
+
+
+def test_a_sheet_that_was_printed_before_a_correction_is_read_as_it_was_meant(desk):
+    history = load(desk)
+    sheet = results_form(history.table(1).X.head(1).assign(**{OVEN: 158.0}), ["Trial 1"])
+    correct(history, units={OVEN: "°F"})
+    form = revise.read_form(history, 2, csv_bytes(sheet.assign(**{MEASURED: 41.0})))
+    revise.add_trials(history, 2, form)
+    assert (history.table(3).X[CELSIUS].iloc[-1], history.table(3).y.iloc[-1]) == (70, 41)
+
+
+def test_a_sheet_of_another_age_is_not_taken_for_the_one_that_is_kept(desk):
+    history = desk.history("mortar")
+    sheet = results_form(history.table(1).X.head(1), ["M1"]).assign(**{MEASURED: 7.0})
+    revise.correct(history, 1, replace(history.upload(1), age=28.0), "28 days only")
+    with pytest.raises(InputError, match="1 result of an age that this revision leaves out"):
+        revise.read_form(history, 2, csv_bytes(sheet))
+    assert len(revise.read_form(history, 2, csv_bytes(sheet.assign(age_days=28)))) == 1
 
 
 def test_an_added_result_can_be_corrected_or_removed(desk):

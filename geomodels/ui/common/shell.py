@@ -57,9 +57,10 @@ def _say_model_is_of_another_revision(me: session.Session) -> None:
     with contextlib.suppress(InputError):  # a damaged model can still be switched from
         if not me.model_reads_data:
             words += " Its sliders and batch sheet still have the columns as they were read then."
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        st.markdown(words, width="stretch")
-        st.button("Use the automatic model", on_click=me.use_model, args=(session.DEFAULT,))
+    line, button = st.container(border=True).columns([3, 1], vertical_alignment="center")
+    line.markdown(words)
+    label = "Use the automatic model"
+    button.button(label, on_click=me.use_model, args=(session.DEFAULT,), width="stretch")
 
 
 def _switch(

@@ -112,8 +112,10 @@ def ask(me: Session, data: Dataset, ages: list[float]) -> dict[str, Any]:
 def _amount(target: Property, words: str, steps: int, **options: Any) -> float:
     """A field in the target's unit. It moves by ``steps`` of the last decimal that is shown."""
     most = float(target.most) if target.most < np.inf else None
-    label, step = plain(target.with_unit(words)), steps / 10**target.decimals
-    return st.number_input(label, 0.0, most, step=step, format="%g", **options)
+    label = ", ".join(plain(part) for part in (words, target.unit) if part)
+    return st.number_input(
+        label, 0.0, most, step=steps / 10**target.decimals, format="%g", **options
+    )
 
 
 def _usual_value(data: Dataset) -> float:

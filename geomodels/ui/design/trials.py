@@ -10,7 +10,6 @@ import streamlit as st
 from geomodels.datasets.add_results import (
     counted,
     measured_header,
-    read_results,
     results_form,
     trial_names,
 )
@@ -116,9 +115,10 @@ def _upload_results(me: Session, data: Dataset) -> None:
     label = "Or upload a filled-in sheet, or a batch sheet's workbook"
     key = f"results/{me.dataset_id}/{me.revision}"  # emptied once its results are added
     if (upload := st.file_uploader(label, _TYPES, key=key)) is not None:
-        form = read_results(upload.getvalue(), data)
+        form = revise.read_form(me.history, me.revision, upload.getvalue())
         _show_notes(form)
-        widgets.table(form[[measured_header(data.target), *data.X]], column_config=_labels(data))
+        shown = form.reindex(columns=[measured_header(data.target), *data.X])
+        widgets.table(shown, column_config=_labels(data))
         _add_button(me, data, form, "uploaded")
 
 

@@ -77,11 +77,12 @@ def main(folder):
     store = Store(folder)
     desk = Desk("host", store, Runs(store, 1))
     data, expected = revised_lab(desk), {}
+    slumps = gm.read_mixes(masses(), roles={"Reife": "age"}, target=SLUMP)
     models = {
         "strength": gm.StrengthModel().fit_dataset(data),
         "gasvr": gm.GASVR(population=6, generations=3).fit_dataset(data),
         "cnn": gm.CNN(epochs=30, kernels=4, dense=(8,), networks=1).fit_dataset(data),
-        "slump": gm.StrengthModel().fit_dataset(gm.read_mixes(masses(), target=SLUMP)),
+        "slump": gm.StrengthModel().fit_dataset(slumps),
     }
     for name, model in models.items():
         gm.save(model, folder / f"{name}.geomodel")
