@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geomodels.design.slider_space import space_of
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 
 SLIDER_POINTS = 700  # for all sliders together, so that a wide table is as quick as a narrow one
 
@@ -24,14 +24,14 @@ class Curve:
     far: np.ndarray
 
 
-def assess(model: StrengthRegressor, mixes: pd.DataFrame) -> pd.DataFrame:
+def assess(model: Regressor, mixes: pd.DataFrame) -> pd.DataFrame:
     """``strength``, ``low``, ``high`` and ``far`` for each mix."""
     strength, low, high = model.predict_band(mixes)
     far = space_of(model.data_).support.remoteness(mixes) > 1
     return pd.DataFrame({"strength": strength, "low": low, "high": high, "far": far})
 
 
-def slider_curves(model: StrengthRegressor, mix: pd.DataFrame) -> dict[str, Curve]:
+def slider_curves(model: Regressor, mix: pd.DataFrame) -> dict[str, Curve]:
     """Each settable input's curve through ``mix``, all from one call of the model."""
     space = space_of(model.data_)
     each = max(9, SLIDER_POINTS // max(1, len(space.stops)))
@@ -46,7 +46,7 @@ def slider_curves(model: StrengthRegressor, mix: pd.DataFrame) -> dict[str, Curv
 
 
 def response_curves(
-    model: StrengthRegressor, mix: pd.DataFrame, x: str, by: str | None, levels: Sequence[Any]
+    model: Regressor, mix: pd.DataFrame, x: str, by: str | None, levels: Sequence[Any]
 ) -> list[Curve]:
     """Strength against ``x``: a curve for each level of ``by``, or one curve without it."""
     grid = _fine_grid(model, x)
@@ -55,7 +55,7 @@ def response_curves(
 
 
 def response_surface(
-    model: StrengthRegressor, mix: pd.DataFrame, x: str, y: str
+    model: Regressor, mix: pd.DataFrame, x: str, y: str
 ) -> tuple[np.ndarray, list[Curve]]:
     """Values of ``y``, and at each of them a curve along ``x``."""
     stops = space_of(model.data_).stops
@@ -63,14 +63,12 @@ def response_surface(
     return stops[y], _curves(model, mix, rows)
 
 
-def _fine_grid(model: StrengthRegressor, name: str) -> np.ndarray:
+def _fine_grid(model: Regressor, name: str) -> np.ndarray:
     stops = space_of(model.data_).stops[name]
     return np.union1d(stops, (stops[1:] + stops[:-1]) / 2)
 
 
-def _curves(
-    model: StrengthRegressor, mix: pd.DataFrame, changes: Sequence[dict[str, Any]]
-) -> list[Curve]:
+def _curves(model: Regressor, mix: pd.DataFrame, changes: Sequence[dict[str, Any]]) -> list[Curve]:
     """A curve for each change, along the first input that it names."""
     if not changes:
         return []

@@ -13,6 +13,7 @@ from geomodels.chemistry.materials import PROPERTIES, material_label
 from geomodels.chemistry.mix import Mixes
 from geomodels.chemistry.recipe import Recipe
 from geomodels.columns.material_kinds import ASSUMED
+from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.datasets.add_results import results_form
 from geomodels.design.batch import Batch, Size, kilograms, weigh
@@ -48,24 +49,43 @@ class Sheet:
     title : str
     expectation : str
         What the model predicts, in words.
+    measured : Property
+        What the blanks for results are for.
     """
 
     recipe: Recipe
     mix: pd.DataFrame
     mixes: Mixes  # of that one row
     batch: Batch
-    title: str = "Trial mix"
-    expectation: str = ""
+    title: str
+    expectation: str
+    measured: Property
 
     @classmethod
-    def of(cls, recipe: Recipe, mix: pd.DataFrame, size: Size, **words: str) -> "Sheet":
+    def of(
+        cls,
+        recipe: Recipe,
+        mix: pd.DataFrame,
+        size: Size,
+        title: str = "Trial mix",
+        expectation: str = "",
+        measured: Property = STRENGTH,
+    ) -> "Sheet":
         """The sheet for the one row of ``mix``."""
         if recipe.missing:
             raise InputError(
                 f"Nothing can be weighed until {' or '.join(recipe.missing)} is stated."
             )
         mixes = recipe.mixes(mix)
-        return cls(recipe, mix, mixes, weigh(mixes[0], size, recipe.is_partial), **words)
+        return cls(
+            recipe,
+            mix,
+            mixes,
+            weigh(mixes[0], size, recipe.is_partial),
+            title,
+            expectation,
+            measured,
+        )
 
     def html(self) -> str:
         """A self-contained page that prints on one sheet of A4 or Letter."""
@@ -88,7 +108,7 @@ class Sheet:
             {
                 "Weigh": masses,
                 "Instructions": pd.DataFrame(notes, columns=["Topic", "Note"]),
-                "Results": results_form(copies, [self.title] * len(copies)),
+                "Results": results_form(copies, [self.title] * len(copies), self.measured),
             }
         )
 

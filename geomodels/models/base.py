@@ -249,6 +249,3 @@ class Regressor(RegressorMixin, BaseEstimator):
         tags.input_tags.allow_nan = True
         tags.target_tags.positive_only = True
         return tags
-
-
-StrengthRegressor = Regressor

@@ -39,7 +39,7 @@ def ask_results(
     target = min(ages, key=lambda age: abs(age - 28))
     week = min(ages[target], key=lambda age: abs(age - 7))
     blank: dict[str, Any] = {"target": target, "ticked": [week], "results": {}}
-    saved = me.choice(_ENTRY, me.dataset_id) or blank
+    saved = blank | (me.choice(_ENTRY, me.dataset_id) or {})
     with st.container(horizontal=True, vertical_alignment="bottom"):
         target = st.selectbox(
             "Forecast at, days",
@@ -62,8 +62,8 @@ def ask_results(
         "ticked": sorted({*ticked} | ({*saved["ticked"]} - {*offered})),
         "results": _filled(saved["results"] | results),
     }
-    if entry != saved:
-        me.choose(_ENTRY, entry, me.dataset_id)
+    if changes := {name: value for name, value in entry.items() if value != saved[name]}:
+        me.change(_ENTRY, changes)
     return _filled(results), target
 
 

@@ -9,7 +9,7 @@ from geomodels.chemistry.mass_balance import numbers
 from geomodels.chemistry.materials import Materials
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.models.strength.estimator import StrengthModel
 from geomodels.models.strength.tasks import fit_default
 from geomodels.workspace.database import Item
@@ -40,7 +40,7 @@ class AutomaticModel:
             return self._runs.look(self._runs.start(self._item, fit_default, self._arguments))
         return own
 
-    def stand_in(self) -> StrengthRegressor | None:
+    def stand_in(self) -> Regressor | None:
         """While it is fitted again: the last one of the same revision."""
         earlier = self._earlier()
         return earlier.update.model if earlier and earlier.update else None

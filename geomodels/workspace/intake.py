@@ -9,7 +9,7 @@ import pandas as pd
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.upload import Upload
 from geomodels.errors import InputError
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.serialization import digest
 from geomodels.workspace.database import Item
 from geomodels.workspace.user_work import Desk
@@ -26,7 +26,7 @@ def take_upload(desk: Desk, upload: Upload) -> tuple[str, int | None]:
     return key, known.revision if known else None
 
 
-def take_model(desk: Desk, model: StrengthRegressor, name: str) -> tuple[str, str]:
+def take_model(desk: Desk, model: Regressor, name: str) -> tuple[str, str]:
     """Save a model with the revision that it learned from. Gives the dataset's id, and its own."""
     data = model.data_
     known = desk.revision_like(data) or _revision_holding(desk, data)

@@ -8,7 +8,7 @@ from typing import Any
 from geomodels.chemistry.materials import Materials
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.serialization import digest
 from geomodels.workspace.automatic_model import AutomaticModel
 from geomodels.workspace.database import Item, Store
@@ -84,11 +84,11 @@ class Desk:
         saved = {item.id: item.name for item in self.items(kind="model", dataset=dataset)}
         return dict(reversed(distinct(saved).items()))
 
-    def saved_model(self, key: str) -> StrengthRegressor:
+    def saved_model(self, key: str) -> Regressor:
         return self.store.get(Item(self.owner, "model", key))
 
     def add_model(
-        self, model: StrengthRegressor, name: str, dataset: str, revision: int | None = None
+        self, model: Regressor, name: str, dataset: str, revision: int | None = None
     ) -> str:
         """Save a model that learned from a revision, by default the current one."""
         key = digest([dataset, with_words(model, None)])[:24]

@@ -6,12 +6,12 @@ import geomodels as gm
 from geomodels.charts.curves import curves_figure
 from geomodels.design.curves import response_curves, response_surface, slider_curves
 from geomodels.design.slider_space import space_of
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 
 X, M, AGE = "limestone_fraction", "naoh_molarity", "age_days"
 
 
-class Formula(StrengthRegressor):
+class Formula(Regressor):
     """A known response: 20 + 30 × the first input − 2 × the second."""
 
     def _fit(self):

@@ -22,9 +22,9 @@ from geomodels.datasets.reader.values.column_roles import (
     CATEGORY,
     IGNORED,
     INPUT,
-    ROLE_LABELS,
     Field,
     read_fields,
+    role_labels,
 )
 from geomodels.datasets.reader.values.continued_rows import is_a_cure
 from geomodels.datasets.reader.values.property_values import property_columns, read_property
@@ -125,8 +125,8 @@ def corrected(table: Table, cells: Mapping[tuple[RowLabel, str], object]) -> Tab
 def chosen_fields(table: Table, choices: Choices) -> dict[str, Field]:
     """The columns as recognised, but for the roles and units that the user gave."""
     roles = dict(zip(_names(table, choices.roles, "roles"), choices.roles.values(), strict=True))
-    if unknown := [role for role in roles.values() if role not in ROLE_LABELS]:
-        raise InputError(f"roles: “{unknown[0]}” is not one of {', '.join(ROLE_LABELS)}.")
+    if unknown := [role for role in roles.values() if role not in role_labels()]:
+        raise InputError(f"roles: “{unknown[0]}” is not one of {', '.join(role_labels())}.")
     spelt = (split_unit(f"({unit})")[1] or unit for unit in choices.units.values())
     units = dict(zip(_names(table, choices.units, "units"), spelt, strict=True))
     if choices.target != STRENGTH:
@@ -270,5 +270,5 @@ def _note_roles(table: Table, fields: dict[str, Field], results: set[str]) -> No
             if column.remark:
                 table.note(column.remark, name)
         elif name not in results:
-            why = column.remark or f"read as “{ROLE_LABELS[column.role]}”"
+            why = column.remark or f"read as “{role_labels()[column.role]}”"
             table.note(f"not an input; {why}", name)

@@ -16,7 +16,7 @@ from geomodels.models.base import Regressor
 from geomodels.models.checks import Preset
 from geomodels.models.cnn.ensemble import HEALTH, Ensemble
 from geomodels.models.cnn.settings import CNNSettings, resolve
-from geomodels.models.seeds import MAX_SEED, Seed, as_seed  # noqa: F401
+from geomodels.models.seeds import Seed, as_seed
 
 if TYPE_CHECKING:
     import keras

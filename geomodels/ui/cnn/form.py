@@ -8,9 +8,10 @@ import streamlit as st
 from geomodels.charts import cnn as charts
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.models.cnn.estimator import CNN, MAX_SEED
+from geomodels.models.cnn.estimator import CNN
 from geomodels.models.cnn.settings import LIMITS, LOSSES, resolve
 from geomodels.models.encoding import Encoder
+from geomodels.models.seeds import MAX_SEED
 from geomodels.ui.common.chart import chart
 from geomodels.ui.common.widgets import show_error
 

@@ -1,5 +1,7 @@
 """The batch sheet for one mix: its size, the page to print, and the workbook."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -32,7 +34,7 @@ def show_batch(data: Dataset, mix: pd.DataFrame, title: str = "Trial mix") -> No
     try:
         with controls:
             size = _size(me, recipe, mix)
-        sheet = Sheet.of(recipe, mix, size, title=title, expectation=_expectation(me, mix))
+        sheet = Sheet.of(recipe, mix, size, title, _expectation(me, mix), data.target)
     except InputError as error:
         widgets.show_error(error)
         return
@@ -53,7 +55,8 @@ def _size(me: session.Session, recipe: Recipe, mix: pd.DataFrame) -> Size:
     name = find(recipe.columns, "specimen")
     specimen = mix[name].iloc[0] if name else recipe.stated.get("specimen")
     has_coarse = bool(np.any(recipe.mixes(mix).known.get("coarse_aggregate", 0)))
-    saved = me.choice("batch", me.dataset_id) or {"mould": usual_mould(specimen, has_coarse)}
+    saved: dict[str, Any] = {"mould": usual_mould(specimen, has_coarse)}
+    saved |= me.choice("batch", me.dataset_id) or {}
     was, key = Size(**saved), f"batch/{me.dataset_id}"
     options = [*MOULDS, _VOLUME]
     mould = st.selectbox(
@@ -71,9 +74,10 @@ def _size(me: session.Session, recipe: Recipe, mix: pd.DataFrame) -> Size:
             "count": st.number_input("How many", 1, 5000, was.count, key=f"{key}/count", width=150)
         }
     waste = st.number_input("Waste, %", 0.0, 100.0, was.waste, 5.0, "%g", f"{key}/waste", width=150)
-    size = Size(**(saved | now | amount | {"waste": waste}))
-    if size != was:
-        me.choose("batch", dict(vars(size)), me.dataset_id)
+    saved |= now | amount | {"waste": waste}
+    size = Size(**saved)
+    if changes := dict(vars(size).items() - vars(was).items()):
+        me.change("batch", changes)
     return size
 
 

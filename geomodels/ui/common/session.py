@@ -9,7 +9,7 @@ import streamlit as st
 
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.ui.common.widgets import show_error
 from geomodels.ui.server.access import HOST, OWNER_HEADER
 from geomodels.ui.server.lifespan import server
@@ -95,7 +95,7 @@ class Session:
         """The name of a model or a run, which says so if it is not of the current revision."""
         return name if revision == self.revision else f"{name} (revision {revision})"
 
-    def model(self) -> StrengthRegressor:
+    def model(self) -> Regressor:
         """The active model. Until there is one, the page ends here and then comes back by itself.
 
         Its inputs are those of ``model.data_``, which may be fewer than the dataset's. On a
@@ -117,7 +117,7 @@ class Session:
             st.stop()
         return stand_in
 
-    def model_if_ready(self) -> StrengthRegressor | None:
+    def model_if_ready(self) -> Regressor | None:
         """As `model`, but never one that stands in."""
         if self.has_own_model:
             return self.desk.saved_model(self.model_id)

@@ -11,7 +11,7 @@ from geomodels.columns.units import UNITS
 from geomodels.datasets.add_results import measured_header
 from geomodels.datasets.reader.files.grid import as_text
 from geomodels.datasets.reader.pipeline import Reading
-from geomodels.datasets.reader.values.column_roles import CATEGORY, INPUT, ROLE_LABELS
+from geomodels.datasets.reader.values.column_roles import CATEGORY, INPUT, role_labels
 from geomodels.datasets.template import as_table
 from geomodels.datasets.upload import Upload
 from geomodels.ui.common import session, widgets
@@ -180,7 +180,7 @@ def _strengths(reading: Reading) -> list[str]:
 
 def _role_labels(reading: Reading) -> dict[str, str]:
     """“strength” is the reader's role for whatever is predicted."""
-    return distinct(ROLE_LABELS | {"strength": reading.data.target.full_name})
+    return distinct(role_labels() | {"strength": reading.data.target.full_name})
 
 
 def _show_columns(reading: Reading, key: str) -> None:

@@ -15,7 +15,7 @@ from geomodels.design.search_result import Design
 from geomodels.design.sheet import TRIAL_MIX
 from geomodels.design.slider_space import as_text, space_of
 from geomodels.errors import InputError
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.serialization import pack, unpack
 from geomodels.ui.common import widgets
 from geomodels.ui.common.batch_sheet import open_batch
@@ -26,9 +26,7 @@ from geomodels.ui.common.widgets import plain
 from geomodels.ui.design.request import revise
 
 
-def show_proposals(
-    me: Session, model: StrengthRegressor, data: Dataset, request: dict[str, Any]
-) -> None:
+def show_proposals(me: Session, model: Regressor, data: Dataset, request: dict[str, Any]) -> None:
     asked = pack(request | {"materials": materials_of(me)})
     if request["objective"] == "cost":
         with st.expander("Your prices", icon=":material/payments:", expanded=True):
@@ -61,7 +59,7 @@ def show_proposals(
 
 
 @lru_cache(maxsize=32)
-def _design(model: StrengthRegressor, data: Dataset, request: bytes) -> Design:
+def _design(model: Regressor, data: Dataset, request: bytes) -> Design:
     return design(model, data, **unpack(request))
 
 

@@ -19,7 +19,7 @@ from geomodels.design.curves import assess
 from geomodels.design.next_trials import suggest_trials
 from geomodels.design.predict_table import predict_table
 from geomodels.exports import xlsx_bytes
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.serialization import pack, unpack
 from geomodels.ui.common import widgets
 from geomodels.ui.common.batch_sheet import open_batch
@@ -31,9 +31,7 @@ from geomodels.workspace import revise
 _TYPES = ["xlsx", "xls", "ods", "csv", "tsv", "txt"]
 
 
-def show_trials(
-    me: Session, model: StrengthRegressor, data: Dataset, request: dict[str, Any]
-) -> None:
+def show_trials(me: Session, model: Regressor, data: Dataset, request: dict[str, Any]) -> None:
     target = request["strength"] + request["margin"]
     st.caption(
         f"These mixes could fall either side of {widgets.plain(data.target.say(target, '.3g'))}, "
@@ -55,7 +53,7 @@ def show_trials(
     _upload_results(me, data)
 
 
-def show_candidates(me: Session, model: StrengthRegressor, data: Dataset) -> None:
+def show_candidates(me: Session, model: Regressor, data: Dataset) -> None:
     st.caption("Upload mixes with the same columns as your table. They need no results.")
     upload = st.file_uploader("Mixes to predict", _TYPES, key=f"candidates/{me.dataset_id}")
     if upload is not None:
@@ -74,12 +72,12 @@ def show_candidates(me: Session, model: StrengthRegressor, data: Dataset) -> Non
 
 
 @lru_cache(maxsize=32)
-def _suggest(model: StrengthRegressor, data: Dataset, request: bytes) -> pd.DataFrame:
+def _suggest(model: Regressor, data: Dataset, request: bytes) -> pd.DataFrame:
     return suggest_trials(model, data, **unpack(request))
 
 
 def _enter_results(
-    me: Session, model: StrengthRegressor, data: Dataset, trials: pd.DataFrame, key: str
+    me: Session, model: Regressor, data: Dataset, trials: pd.DataFrame, key: str
 ) -> None:
     names = trial_names(data, len(trials))
     target, measured = data.target, measured_header(data.target)

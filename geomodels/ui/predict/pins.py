@@ -13,7 +13,7 @@ import streamlit as st
 from geomodels.design.curves import assess
 from geomodels.design.slider_space import MixSpace, as_text, space_of
 from geomodels.errors import InputError
-from geomodels.models.base import StrengthRegressor
+from geomodels.models.base import Regressor
 from geomodels.ui.common import widgets
 from geomodels.ui.common.menus import column_labels, menu
 from geomodels.ui.common.session import Session
@@ -25,7 +25,7 @@ _PICKED = "pin/picked"
 Pins = dict[str, dict[str, Any]]
 
 
-def show_actions(me: Session, model: StrengthRegressor) -> None:
+def show_actions(me: Session, model: Regressor) -> None:
     arguments = (me, space_of(model.data_))
     with st.container(horizontal=True):
         st.button("Pin this mix", icon=":material/keep:", on_click=_pin, args=arguments)
@@ -38,7 +38,7 @@ def show_actions(me: Session, model: StrengthRegressor) -> None:
         )
 
 
-def show_pins(me: Session, model: StrengthRegressor) -> None:
+def show_pins(me: Session, model: Regressor) -> None:
     """Pinned mixes side by side, as the active model sees them."""
     if not (pins := me.recall("pins", {})):
         return
@@ -58,7 +58,7 @@ def show_pins(me: Session, model: StrengthRegressor) -> None:
         st.text_input("Rename it", "", 40, key, on_change=_rename, args=(me, name), width=200)
 
 
-def _side_by_side(model: StrengthRegressor, pins: Pins) -> pd.DataFrame:
+def _side_by_side(model: Regressor, pins: Pins) -> pd.DataFrame:
     space = space_of(model.data_)
     mixes = pd.concat([space.mix(values) for values in pins.values()], ignore_index=True)
     found, data = assess(model, mixes), model.data_

@@ -27,21 +27,25 @@ from geomodels.datasets.reader.values.percentages import (
 from geomodels.errors import InputError
 
 IGNORED = "ignore"
-ROLE_LABELS = {
-    "strength": RECORDS["strength"].label,
-    INPUT: "Other numeric input",
-    CATEGORY: "Category",
-    IGNORED: "Not used",
-} | {key: role.label for key, role in (RECORDS | QUANTITIES).items()}
 MOST_LEVELS = 30
 _RATIO_OF_AGES = re.compile(r"\d ?d? ?/ ?(28|56|90)(?!\d)")
 _TREATMENT = re.compile(r"\W*(cur(e|ing)|stor(ed|age)|condition|exposure|养护)", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}( [\d:.]+)?")
 
 
+def role_labels() -> dict[str, str]:
+    """Every role that a column can have, declared materials included."""
+    return {
+        "strength": RECORDS["strength"].label,
+        INPUT: "Other numeric input",
+        CATEGORY: "Category",
+        IGNORED: "Not used",
+    } | {key: role.label for key, role in (RECORDS | QUANTITIES).items()}
+
+
 @dataclass(frozen=True)
 class Field:
-    """A column with its role, a key of `ROLE_LABELS`, and the unit that the file gives it in."""
+    """A column with its role, a key of `role_labels`, and the unit that the file gives it in."""
 
     name: str
     role: str
@@ -249,7 +253,7 @@ def _check_unit(field: Field, is_chosen: bool) -> None:
     is_measured = field.is_input or field.role == "strength"
     if allowed and is_measured and field.unit not in allowed and (is_chosen or field.unit):
         raise InputError(
-            f"“{field.name}” holds {ROLE_LABELS[field.role]}, which cannot be in "
+            f"“{field.name}” holds {role_labels()[field.role]}, which cannot be in "
             f"“{field.unit}”. Use one of {', '.join(allowed)}.",
             argument="unit" if field.role == "strength" else "units",
             choices=allowed,
