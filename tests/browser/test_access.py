@@ -58,7 +58,10 @@ def download(frame, label):
 
 def test_another_site_cannot_frame_the_dashboard(server, other_site):
     _, frame = other_site
-    assert frame(server.url).url.startswith("chrome-error:")
+    page = frame("about:blank").page
+    with page.expect_event("requestfailed") as refused:
+        page.evaluate("url => { document.querySelector('iframe').src = url }", server.url)
+    assert refused.value.failure == "net::ERR_BLOCKED_BY_RESPONSE"
 
 
 def test_a_hosted_server_works_in_the_frame_of_the_site_that_it_names(tmp_path, other_site):

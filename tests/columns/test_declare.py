@@ -30,8 +30,8 @@ def test_a_declared_fibre_is_recognised_weighed_and_counted(forget, header):
 
 def test_a_declared_binder_counts_in_the_ratios_and_can_be_named_as_a_role(forget):
     declare_material(MaterialKind("zeolite", "Zeolite", "binder", 2.2, co2=0.03))
-    data = gm.read_mixes(TABLE.assign(Z=100.0), roles={"Z": "zeolite"})
-    assert data.recipe().mixes(data.X)[0].ratios["activator_binder"] == pytest.approx(149 / 500)
+    data = gm.read_mixes(TABLE.assign(Z=200.0), roles={"Z": "zeolite"})
+    assert data.recipe().mixes(data.X)[0].ratios["activator_binder"] == pytest.approx(149 / 600)
 
 
 def test_a_model_of_a_material_that_is_not_declared_here_says_so(forget):
