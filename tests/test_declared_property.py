@@ -13,6 +13,8 @@ from geomodels.charts import comparison as comparison_charts
 from geomodels.charts.report import report
 from geomodels.datasets import statistics
 from geomodels.design.curves import response_curves, response_surface
+from geomodels.design.optimiser import design
+from geomodels.design.predict_table import predict_table
 from geomodels.design.slider_space import space_of
 from geomodels.evaluation import bootstrap_scores, comparison_tables, findings
 from geomodels.evaluation.comparison import compare
@@ -138,3 +140,12 @@ def test_a_small_property_that_changes_with_age_is_forecast_and_shown_finely_eno
 def test_two_estimators_of_one_kind_are_both_compared(data):
     first = next(compare(data, [gm.GASVR(6), gm.GASVR(8)])).result
     assert list(first.settings) == ["GA-SVR", "GA-SVR (2)"]
+
+
+def test_a_small_property_keeps_its_decimals_in_a_table_and_in_a_shortfall():
+    data = gm.read_mixes(lab(), target=SHRINKAGE).at_age(28)
+    model = Plane().fit_dataset(data)
+    table = predict_table(model, data, data.X.head(1).assign(**{WATER: 0.42}))
+    assert table["Predicted at 28 days, %"].tolist() == [0.084]
+    shortfall = design(model, data, strength=0.4, objective="strength").shortfall
+    assert "The most that can be promised is 0.09" in shortfall

@@ -24,8 +24,10 @@ class Cures(NamedTuple):
     rest: np.ndarray
 
     @classmethod
-    def of(cls, cures: Sequence[Cure]) -> "Cures":
-        figures = [(cure.celsius, cure.hours, cure.rest) for cure in cures]
+    def of(cls, cures: Sequence[Cure | None]) -> "Cures":
+        figures = [
+            (cure.celsius, cure.hours, cure.rest) if cure else [np.nan] * 3 for cure in cures
+        ]
         return cls(*np.array(figures, float).reshape(-1, 3).T)
 
     @property
@@ -45,6 +47,14 @@ class Cures(NamedTuple):
     def co2(self) -> np.ndarray:
         """Kg of CO₂ to keep a cubic metre in its oven (Völker et al. 2022). A room costs none."""
         return np.where(self.in_room, 0.0, (0.6417 * self.celsius - 16.0417) * self.hours / 24)
+
+    def differ_from(self, other: "Cures") -> np.ndarray:
+        """Which of these are known, and are not the ``other``. Only an oven has a time and rest."""
+        celsius, hours, rest = (
+            ~np.isclose(np.nan_to_num(own), np.nan_to_num(theirs), atol=0.01)
+            for own, theirs in zip(self, other, strict=True)
+        )
+        return np.isfinite(self.celsius) & (celsius | (self.in_oven & (hours | rest)))
 
     def one(self, row: int) -> Cure | None:
         celsius, hours, rest = (float(values[row]) for values in self)
@@ -88,6 +98,7 @@ class CureColumns:
         tested = self.read(X)
         if (tested.in_oven & np.isnan(hours)).any():
             self.assumed["curing_time"] = ASSUMED_OVEN_H
+        self._tested = X
         self._rooms = X[tested.in_room].assign(celsius_=tested.celsius[tested.in_room])
         self.is_known = bool(np.isfinite(tested.celsius).any())
         self.has_oven = bool(tested.in_oven.any())
@@ -108,8 +119,11 @@ class CureColumns:
         hours = np.where(np.isnan(hours) & (celsius > WARMEST_ROOM_C), ASSUMED_OVEN_H, hours)
         return Cures(celsius, hours, rest)
 
-    def write(self, cures: Cures) -> dict[str, np.ndarray]:
-        """The numeric columns for these cures. A room is written as a tested one like it was."""
+    def write(self, cures: Cures, like: pd.DataFrame) -> pd.DataFrame:
+        """``like`` with these cures, where they are known and are not its own already.
+
+        A room is written as a tested one like it was.
+        """
         columns = {}
         headers = (self.temperature, self.time, self.rest)
         for name, unit, figures in zip(headers, ("°C", "h", "h"), cures, strict=True):
@@ -118,7 +132,19 @@ class CureColumns:
         for _, room in self._rooms.drop_duplicates("celsius_").iterrows():
             for name, values in columns.items():
                 values[cures.celsius == room["celsius_"]] = room[name]
-        return columns
+        if self.words:
+            columns[self.words] = self._words_for(cures, like)
+        is_new = cures.differ_from(self.read(like))
+        return like.assign(**{n: like[n].mask(is_new, values) for n, values in columns.items()})
+
+    def _words_for(self, cures: Cures, like: pd.DataFrame) -> np.ndarray:
+        """Those of the nearest tested cure; but "Steam" stays, if it suits and gives no figures."""
+        tested, own = self.read(self._tested), like[self.words]
+        gaps = np.abs(np.nan_to_num(np.array(cures)[:, :, None] - np.array(tested)[:, None]))
+        gaps = np.where(cures.in_oven[:, None] == tested.in_oven, gaps.sum(axis=0), np.inf)
+        nearest = self._tested[self.words].to_numpy()[gaps.argmin(axis=1)]
+        has_figures = np.isfinite(read_regimes(own)[1:]).any(axis=0)
+        return np.where((self.read(like).in_oven == cures.in_oven) & ~has_figures, own, nearest)
 
     def _as_written(self, mixes: pd.DataFrame) -> tuple[np.ndarray, ...]:
         """°C, hours, rest and whether heat is named: by columns, else words, else statements."""

@@ -144,6 +144,7 @@ def solve(known: Values, shares: Values, stated: Stated | None = None) -> Values
         for absent in _left_out(known):
             known |= {key: 0 * one for key in absent if key not in known}
             _propagate(known, shares)
+        _count_koh(known, given)
         _finish(known)
     if "dry_activator" in known:
         for key in (known.keys() - given) & set(_OF_THE_WHOLE_ACTIVATOR):
@@ -263,6 +264,17 @@ def _left_out(known: Values) -> Iterator[tuple[str, ...]]:
         yield ("naoh_water",)  # the solids are dissolved in the mixing water
     if {"naoh_solution", "silicate_solution"} & known.keys() and "total_water" not in known:
         yield ("water",)
+
+
+def _count_koh(known: Values, given: set[str]) -> None:
+    """KOH is part of the activator and of the solids, though it brings no Na₂O."""
+    if "koh_solids" not in known:
+        return
+    for key, whole in (("activator_binder", "binder"), ("solids_aggregate", "aggregate")):
+        if key in known and key not in given:
+            known[key] = known[key] + known["koh_solids"] / known[whole]
+    if {"water_solids", "solids"} <= known.keys() and "water_solids" not in given:
+        known["water_solids"] = known["total_water"] / (known["solids"] + known["koh_solids"])
 
 
 def _finish(known: Values) -> None:

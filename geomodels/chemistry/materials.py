@@ -1,6 +1,7 @@
 """A lot of material, and a user's own values for each kind."""
 
 import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real
@@ -42,7 +43,8 @@ class Material:
         "other", for anything that is only weighed.
     specific_gravity : float, optional
     oxides : dict, optional
-        % by mass, by formula: ``{"SiO2": 55, "Al2O3": 26}``.
+        % by mass, by formula: ``{"SiO2": 55, "Al2O3": 26}``. A silicate has only Na2O and SiO2,
+        and the rest of it is water.
     co2, price : float, optional
         For a kg. Each stays None if the kind has none.
     moisture, absorption : float, optional
@@ -86,9 +88,16 @@ class Material:
         usual = {
             oxide: defaults[key][0] for oxide, key in SILICATE_OXIDES.items() if key in defaults
         }
-        object.__setattr__(self, "oxides", usual | dict(self.oxides))
-        shares = self.oxides.values()
-        if not all(share >= 0 for share in shares) or sum(shares) > MOST_OXIDES:
+        oxides = usual | {_formula(oxide): share for oxide, share in self.oxides.items()}
+        object.__setattr__(self, "oxides", oxides)
+        if usual and (others := oxides.keys() - usual.keys()):
+            raise InputError(
+                f"{self.name}: give a sodium silicate's Na2O and SiO2, and no {min(others)}. The "
+                "rest of it is taken to be water."
+            )
+        shares = oxides.values()
+        is_share = all(isinstance(share, Real) and float(share) >= 0 for share in shares)
+        if not is_share or sum(shares) > MOST_OXIDES:
             raise InputError(f"{self.name}: oxides are % by mass, and cannot add up to over 100.")
         if self.concentration is not None and not (
             self.kind == "naoh" and 0 <= self.concentration <= 100
@@ -96,11 +105,13 @@ class Material:
             raise InputError(f"{self.name}: only NaOH has a concentration, from 0 to 100%.")
 
     @classmethod
-    def naoh_solution(cls, molarity: float, **values: Any) -> "Material":
-        """A NaOH solution of this many mol/L."""
+    def naoh_solution(
+        cls, molarity: float, name: str = "NaOH solution", **values: Any
+    ) -> "Material":
+        """A NaOH solution of this many mol/L. ``values`` are any others of a `Material`."""
         if math.isnan(fraction := float(naoh_fraction(molarity))):
             raise InputError(f"No NaOH solution has {molarity:g} mol/L.")
-        return cls("NaOH solution", "naoh", concentration=100 * fraction, **values)
+        return cls(name, "naoh", concentration=100 * fraction, **values)
 
     @property
     def solids(self) -> float:
@@ -176,6 +187,13 @@ def material_label(material: str) -> str:
 
 def _kind(material: str) -> MaterialKind:
     return KINDS.get(material, UNFAMILIAR)
+
+
+def _formula(oxide: str) -> str:
+    """As ratios look for it: "SiO₂" and "sio2" are "SiO2"."""
+    plain = unicodedata.normalize("NFKC", str(oxide)).strip()
+    known = (*SILICATE_OXIDES, "Al2O3", "Fe2O3", "CaO", "MgO", "K2O", "SO3", "TiO2", "P2O5", "LOI")
+    return next((formula for formula in known if formula.lower() == plain.lower()), plain)
 
 
 def _is_blank(value: Any) -> bool:

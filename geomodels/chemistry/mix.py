@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -46,8 +47,10 @@ class Mix:
         for material, mass in self.amounts.items():
             if not isinstance(material, Material):
                 raise InputError(f"A mix is made of Materials, not of {material!r}.")
-            if not 0 <= mass < math.inf:
+            if not (isinstance(mass, Real) and 0 <= mass < math.inf):
                 raise InputError(f"{material.name}: {mass!r} is no amount in kg/m³.")
+        if not isinstance(self.cure, Cure | None):
+            raise InputError(f"The cure must be a Cure, as Cure(60, hours=24), not {self.cure!r}.")
         if not any(self.amounts.values()):
             raise InputError("A mix needs some of at least one material.")
 
@@ -75,7 +78,7 @@ class Mix:
 
     @property
     def co2(self) -> float:
-        """Kg/m³, the oven included; NaN if a material has no factor."""
+        """Kg/m³ of its materials, and its oven if that is known; NaN if one has no factor."""
         return float(self._as_array.co2.total[0])
 
     @property
@@ -123,9 +126,8 @@ class Mixes:
         ]
         with np.errstate(all="ignore"):
             known = solve(quantities_of(ingredients, len(mixes)), {})
-        cures = [mix.cure for mix in mixes if mix.cure is not None]
-        all_cures = Cures.of(cures) if len(cures) == len(mixes) else None
-        return cls(ingredients, np.ones(len(mixes), bool), known, all_cures)
+        cures = Cures.of([mix.cure for mix in mixes]) if any(mix.cure for mix in mixes) else None
+        return cls(ingredients, np.ones(len(mixes), bool), known, cures)
 
     def __len__(self) -> int:
         return len(self.possible)

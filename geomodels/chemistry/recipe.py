@@ -23,7 +23,7 @@ from geomodels.chemistry.mass_balance import (
 )
 from geomodels.chemistry.materials import SILICATE_OXIDES, Material, Materials
 from geomodels.chemistry.mix import Mix, Mixes
-from geomodels.chemistry.write_rows import first_difference, written_columns
+from geomodels.chemistry.write_rows import first_difference, with_followers, written_columns
 from geomodels.columns.material_kinds import binders, weighed_as_given
 from geomodels.columns.quantities import ACTIVATOR_SIGNS, QUANTITIES, is_amount
 from geomodels.columns.schema import Column, Columns, describe, find
@@ -31,6 +31,7 @@ from geomodels.errors import InputError
 
 PLAUSIBLE_VOLUME = (0.8, 1.25)
 _MASS_UNITS = ("kg/m³", "lb/yd³", "kg", "g", "lb")
+_SAMPLE = 100  # rows, from which the way a lab works out a column is taken
 _NEGLIGIBLE = 0.015  # of the binder's mass: what rounded shares and ratios leave over
 
 
@@ -63,7 +64,7 @@ class Recipe:
         age: float | None = None,
         columns: Columns | None = None,
     ) -> None:
-        self.age, self._first = age, X.head(1)
+        self.age, self._X = age, X
         self._lots: dict[tuple[str, str], Material] = {}
         self.columns, self.materials = describe(X, columns), materials or Materials()
         self._tested = numbers(X)
@@ -133,7 +134,8 @@ class Recipe:
         """The way back: a row of this table for each mix, ready for a model.
 
         What a mix does not say, such as the age, the specimen or the size of a batch, comes from
-        ``like``: one row, or one for each mix. By default that is the table's first.
+        ``like``: one row, or one for each mix. By default that is the table's first; but it
+        must be given if an unrecognised input may be an ingredient, such as a fibre in % by volume.
 
         Raises
         ------
@@ -143,18 +145,46 @@ class Recipe:
         """
         if self.missing:
             raise InputError(f"The table does not give {' or '.join(self.missing)}.")
-        like = self._first if like is None else like
-        rows = like.iloc[np.arange(len(mixes)) % len(like)].reset_index(drop=True)
+        if like is None:
+            varying = [c.title or c.name for c in self._unweighed if self._X[c.name].nunique() > 1]
+            if varying:
+                raise InputError(f"A mix does not give {', '.join(varying)}. Pass like= a row.")
+        elif len(like) not in (1, len(mixes)):
+            raise InputError("like must have one row, or one for each mix.")
+        base = self._X.head(1) if like is None else like
+        base = base.iloc[np.arange(len(mixes)) % len(base)].reset_index(drop=True)
         given = Mixes.of(mixes)
-        size = (
-            1.0 if self.as_written else self._known(numbers(rows))["binder"] / given.known["binder"]
-        )
-        rows = rows.assign(**written_columns(given, self.columns, self._own_lines, size))
+        written = self._written(given, base)
+        rows = base.assign(**written)
         if given.cures is not None:
-            rows = rows.assign(**self.curing.write(given.cures))
+            rows = self.curing.write(given.cures, rows)
         if difference := first_difference(given, self.mixes(rows)):
             raise InputError(f"The table's columns cannot describe this mix's {difference}.")
-        return rows
+        sample = self._X.iloc[:: 1 + len(self._X) // _SAMPLE]
+        factors = self._lab_factors(sample).median() if like is None else self._lab_factors(base)
+        for name in [name for name in written if name in factors]:
+            restated = rows.assign(**{name: (rows[name] * factors[name]).fillna(rows[name])})
+            if not first_difference(given, self.mixes(restated)):
+                rows = restated
+        return with_followers(rows, base, Links.find(self._X, self.columns), written)
+
+    def _written(self, mixes: Mixes, like: pd.DataFrame) -> Values:
+        with np.errstate(all="ignore"):
+            size = self._known(numbers(like))["binder"] / mixes.known.get("binder", np.nan)
+        return written_columns(mixes, self.columns, self._own_lines, 1 if self.as_written else size)
+
+    def _lab_factors(self, tested: pd.DataFrame) -> pd.DataFrame:
+        """The lab's figure over ours, in each column where they differ.
+
+        A lab may work out its NaOH solids or total water otherwise, and a model learned its way.
+        """
+        mixes = self.mixes(tested)
+        if not (rows := np.flatnonzero(mixes.possible).tolist()):
+            return pd.DataFrame()
+        theirs = tested.iloc[rows].set_axis(rows)
+        ours = pd.DataFrame(self._written(Mixes.of([mixes[row] for row in rows]), theirs), rows)
+        factors = theirs[ours.columns] / ours.where(ours > 0)
+        return factors.loc[:, ((factors - 1).abs() > 1e-4).any()].reindex(range(len(tested)))
 
     @property
     def _own_lines(self) -> list[str]:

@@ -3,12 +3,15 @@
 from collections.abc import Collection
 
 import numpy as np
+import pandas as pd
 
+from geomodels.chemistry.dependent_columns.links import Links
 from geomodels.chemistry.mass_balance import SHARE_UNITS, Values, column_values, mass_factor
 from geomodels.chemistry.mix import Mixes
-from geomodels.columns.material_kinds import binders
+from geomodels.chemistry.naoh_solution import K2O_IN_KOH, MOLAR_MASS
+from geomodels.columns.material_kinds import KINDS, UNFAMILIAR, binders
 from geomodels.columns.quantities import is_amount
-from geomodels.columns.schema import Columns
+from geomodels.columns.schema import Columns, find
 
 ALIKE = 0.005  # of the binder's mass
 _PARTS = {
@@ -26,6 +29,8 @@ def written_columns(
     written, none = {}, np.zeros(len(mixes))
     with np.errstate(all="ignore"):
         known |= _other_ways_up(known)
+        if find(columns, "solution_h2o") and "alkali" in known:
+            known |= _as_one_solution(mixes.known)
         for name, column in columns.items():
             if name in own_lines:
                 title = column.title or name
@@ -47,7 +52,9 @@ def first_difference(given: Mixes, read_back: Mixes) -> str | None:
     misses = {}
     for material in (i.material for i in (*given.ingredients, *read_back.ingredients)):
         one, other = _share(given, material.kind), _share(read_back, material.kind)
-        if not np.allclose(one, other, atol=ALIKE):
+        # A kg of fibre or plasticizer is a small share, and still matters.
+        is_dosed = KINDS.get(material.kind, UNFAMILIAR).family == "admixture"
+        if not np.allclose(one, other, atol=ALIKE / 100 if is_dosed else ALIKE):
             misses[material] = np.max(np.abs(one - other) / np.fmax(one + other, ALIKE))
     if misses:
         return max(misses, key=misses.__getitem__).name
@@ -61,11 +68,24 @@ def first_difference(given: Mixes, read_back: Mixes) -> str | None:
         return None
     if read_back.cures is None:
         return "cure" if given.cures.in_oven.any() else None
-    in_oven = given.cures.in_oven
-    is_alike = np.allclose(given.cures.celsius, read_back.cures.celsius) and np.allclose(
-        given.cures.hours[in_oven], read_back.cures.hours[in_oven]
-    )
-    return None if is_alike else "cure"
+    differs = given.cures.differ_from(read_back.cures)
+    if not differs.any():
+        return None
+    theirs = read_back.cures.one(int(differs.argmax()))
+    return f"cure; the nearest is “{theirs}”" if theirs else "cure"
+
+
+def with_followers(
+    rows: pd.DataFrame, like: pd.DataFrame, links: Links, written: Collection[str]
+) -> pd.DataFrame:
+    """Move each column that no mix gives, such as a total, as its sources moved from ``like``."""
+    names = [
+        name
+        for name in links.dependent
+        if name not in written and links.columns[name].family in (None, "oxide", "property")
+    ]
+    change = (links.apply(rows)[names] - links.apply(like)[names]).fillna(0)
+    return rows.assign(**(like[names] + change).clip(lower=0))
 
 
 def _share(mixes: Mixes, kind: str) -> np.ndarray:
@@ -75,6 +95,17 @@ def _share(mixes: Mixes, kind: str) -> np.ndarray:
         )
 
     return mass([kind]) / mass(binders())
+
+
+def _as_one_solution(known: Values) -> Values:
+    """The activator and the water together, in mol % and over the binder."""
+    koh = known.get("koh_solids", 0 * known["alkali"])
+    liquid = known["activator"] + koh + known["water"]
+    masses = {"sio2": known["silicate_sio2_mass"], "na2o": known["alkali"], "k2o": koh * K2O_IN_KOH}
+    masses["h2o"] = liquid - sum(masses.values())
+    moles = {oxide: mass / MOLAR_MASS[oxide] for oxide, mass in masses.items()}
+    shares = {f"solution_{oxide}": 100 * n / sum(moles.values()) for oxide, n in moles.items()}
+    return shares | {"activator_binder": liquid / known.get("binder", np.nan)}
 
 
 def _other_ways_up(known: Values) -> Values:

@@ -7,6 +7,12 @@ from geomodels.columns.parse_header import forget_spellings, spelt
 from geomodels.columns.quantities import QUANTITIES, ROLES, amount_of
 from geomodels.errors import InputError
 
+# Neither kinds nor quantities, but names that the reader and the mass balance use beside them.
+_RESERVED = frozenset(
+    "other input category ignore alkali solids solution hundred koh_solids naoh_fraction "  # noqa: SIM905
+    "naoh_water silicate_solids silicate_water_mass rest_of_binder".split()
+)
+
 
 def declare_material(kind: MaterialKind) -> None:
     """Recognise, weigh and count a new binder or admixture from now on, in this program.
@@ -30,13 +36,12 @@ def declare_material(kind: MaterialKind) -> None:
     """
     if KINDS.get(kind.key) == kind:
         return
-    if kind.key in KINDS or kind.quantity in ROLES or kind.column:
+    if kind.key in {*KINDS, *ROLES, *_RESERVED} or kind.column:
         raise InputError(f"{kind.key!r} is taken. To change a material's values, use Materials.")
     if kind.family not in ("binder", "admixture"):
         raise InputError("A new kind of material is a binder or an admixture.")
     KINDS[kind.key] = kind
     own_name = "_".join(spelt(kind.label))
-    quantity = amount_of(kind)
-    spellings = ", ".join(filter(None, [own_name, kind.spellings]))
-    QUANTITIES[kind.key] = ROLES[kind.key] = replace(quantity, spellings=spellings)
+    spellings = ", ".join(filter(None, [own_name, kind.spellings.casefold()]))
+    QUANTITIES[kind.key] = ROLES[kind.key] = replace(amount_of(kind), spellings=spellings)
     forget_spellings()

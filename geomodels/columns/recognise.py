@@ -121,7 +121,16 @@ def _options(header: Header, values: np.ndarray | None) -> list[str]:
             return role.family == "property" or same_kind(header.unit, "%")
         return header.unit in units_for(role)
 
+    if _is_a_curing_flag(header, values):
+        return []
     return [key for key in header.candidates if suits(ROLES[key])]
+
+
+def _is_a_curing_flag(header: Header, values: np.ndarray | None) -> bool:
+    """Whether it says no or yes, as under "Heat cured". Its 1 is neither an hour nor a degree."""
+    if header.unit or values is None or "curing_time" not in header.candidates:
+        return False
+    return set(values[np.isfinite(values)]) == {0, 1}
 
 
 def _is_a_replacement(header: Header, values: np.ndarray) -> bool:

@@ -11,7 +11,9 @@ from geomodels.columns.quantities import QUANTITIES
 from geomodels.columns.units import UNITS
 
 INPUT, CATEGORY = "input", "category"  # the roles of inputs that are no known quantity
-_TAG = re.compile(r"(.*) \[as (\w+)(?:, ([^\]]+))?\]", re.DOTALL)
+# Scripts change a header's case, put "_" for its spaces, and in a merge add "_x" to it.
+_TAG = re.compile(r"(.*)[ _]\[as[ _](\w+)(?:,[ _]([^\]]+))?\](_\w+)?", re.DOTALL | re.IGNORECASE)
+_UNITS = {unit.casefold(): unit for unit in ("", *UNITS)}
 
 
 class Tagged(NamedTuple):
@@ -27,7 +29,10 @@ class Tagged(NamedTuple):
 
 
 def split_tag(header: str) -> Tagged:
-    match = _TAG.fullmatch(header) if header.endswith("]") else None
-    if match and match[2] in (*QUANTITIES, INPUT, CATEGORY) and match[3] in (None, *UNITS):
-        return Tagged(match[1], match[2], match[3] or "")
+    if "]" in header and (match := _TAG.fullmatch(header)):
+        own, role, unit, suffix = match.groups("")
+        roles = {key.casefold(): key for key in (*QUANTITIES, INPUT, CATEGORY)}
+        role, unit = role.casefold(), unit.casefold().replace("_", " ")
+        if role in roles and unit in _UNITS:
+            return Tagged(own + suffix, roles[role], _UNITS[unit])
     return Tagged(header)

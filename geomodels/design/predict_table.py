@@ -39,17 +39,18 @@ def predict_table(
     texts = np.array(list(flags))
     carbon = f"CO₂{footprint.without(weighed.co2.left_out)}"
     price = f"Cost{footprint.without(weighed.cost.uncountable)}"
+    decimals = data.target.decimals
     found = pd.DataFrame(
         {
             "Mix": mixes.index.astype(str),
-            data.target.with_unit(learned.say_age("Predicted")): strength,
-            data.target.with_unit("90% band from"): low,
-            data.target.with_unit("90% band to"): high,
+            data.target.with_unit(learned.say_age("Predicted")): strength.round(decimals),
+            data.target.with_unit("90% band from"): low.round(decimals),
+            data.target.with_unit("90% band to"): high.round(decimals),
             "Flags": ["; ".join(texts[row]) for row in np.column_stack(list(flags.values()))],
-            f"{carbon}, kg/m³": weighed.co2.counted,
-            f"{price}, {recipe.materials.currency}/m³": weighed.cost.total,
+            f"{carbon}, kg/m³": weighed.co2.counted.round(1),
+            f"{price}, {recipe.materials.currency}/m³": weighed.cost.total.round(1),
         }
-    ).round(1)
+    )
     found = found.rename(columns=lambda name: f"{name} (result)" if name in mixes else name)
     return found.dropna(axis=1, how="all").join(mixes.reset_index(drop=True))
 

@@ -89,9 +89,11 @@ class Design:
             return ""
         sentences, say = [self.obstacle], self.measured.say
         if self.most is not None:
+            scale = 10**self.measured.decimals
+            most = math.floor(self.most * scale) / scale
             sentences[:0] = [
                 f"No mix reaches {say(self.target, 'g')} with {self.probability:.0%} probability.",
-                f"The most that can be promised is {say(math.floor(self.most * 10) / 10, 'g')}.",
+                f"The most that can be promised is {say(most, 'g')}.",
             ]
         if self.alternative is not None:
             sentences.append(f"Other materials can: those of mix {self.alternative}.")

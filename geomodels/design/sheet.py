@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import jinja2
 import numpy as np
@@ -17,6 +16,7 @@ from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.datasets.add_results import results_form
 from geomodels.design.batch import Batch, Size, kilograms, weigh
+from geomodels.design.slider_space import in_words
 from geomodels.errors import InputError
 from geomodels.exports import xlsx_bytes
 from geomodels.paths import ASSETS
@@ -175,18 +175,17 @@ class Sheet:
         return [*steps, f"Test at {age:g} day{'' if age == 1 else 's'}."]
 
     def _inputs(self) -> list[str]:
-        columns, known = self.recipe.columns, self._known
+        # Not the table's own balance, whose total water may disagree with the masses weighed.
+        columns, ratios = self.recipe.columns, self.mixes[0].ratios
         inputs = [
-            f"{columns[name].title or name} {_text(value)} {columns[name].unit}".removesuffix(
-                "fraction"
-            ).strip()
+            in_words(columns[name], value)
             for name, value in self.mix.iloc[0].dropna().items()
             if columns[name].unit != "kg/m³" and columns[name].family not in ("curing", "age")
         ]
         checks = [
-            f"{QUANTITIES[key].label} {known[key]:.3g}"
-            for key in (_CHECKS if known.get("alkali") else _CHECKS[:1])
-            if key not in self.recipe.given and np.isfinite(known.get(key, np.nan))
+            f"{QUANTITIES[key].label} {ratios[key]:.3g}"
+            for key in (_CHECKS if self._known.get("alkali") else _CHECKS[:1])
+            if key not in self.recipe.given and key in ratios
         ]
         stated = [stated_constants.sentence(*item) for item in self.recipe.stated.items()]
         if len(inputs) > MAX_INPUTS:
@@ -197,10 +196,6 @@ class Sheet:
             for name, items in groups.items()
             if items
         ]
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else f"{value:.4g}"
 
 
 @cache

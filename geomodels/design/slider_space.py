@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from geomodels.chemistry.dependent_columns.links import Links
+from geomodels.columns.schema import Column
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.encoding import MAX_LEVELS
 from geomodels.models.tested_region import Support
@@ -82,10 +83,7 @@ class MixSpace:
         return np.abs(tested - value) <= 0.01 * scale
 
     def phrase(self, name: str, value: Any) -> str:
-        """An input's value in words, such as "NaOH molarity 10 mol/L"."""
-        column = self.columns[name]
-        unit = "" if column.unit == "fraction" or pd.isna(value) else column.unit
-        return f"{column.title or name} {as_text(value)} {unit}".strip()
+        return in_words(self.columns[name], value)
 
     def _frame(self, columns: dict[str, Any]) -> pd.DataFrame:
         return self.links.apply(pd.DataFrame(columns))
@@ -129,6 +127,12 @@ class MixSpace:
         if self.age:
             typical[self.age] = float(np.clip(USUAL_AGE_DAYS, *self.stops[self.age][[0, -1]]))
         return typical
+
+
+def in_words(column: Column, value: Any) -> str:
+    """An input's value in words, such as "NaOH molarity 10 mol/L"."""
+    unit = "" if column.unit == "fraction" or pd.isna(value) else column.unit
+    return f"{column.title or column.name} {as_text(value)} {unit}".strip()
 
 
 def as_text(value: Any) -> str:

@@ -213,7 +213,7 @@ class Regressor(RegressorMixin, BaseEstimator):
 
     def _inputs(self, X: Inputs) -> pd.DataFrame:
         check_is_fitted(self)
-        return matched_table(X, self.data_.X, type(self).__name__)
+        return matched_table(X, self.data_, type(self).__name__)
 
     def _settings_of(self, parent: type["Regressor"]) -> dict[str, Any]:
         """The settings that ``parent`` takes, whatever a subclass has added or fixed."""

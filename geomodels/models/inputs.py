@@ -42,9 +42,9 @@ def training_table(X: Inputs, y: ArrayLike, groups: ArrayLike | None, target: Pr
     )
 
 
-def matched_table(X: Inputs, known: pd.DataFrame, model_name: str) -> pd.DataFrame:
-    """``X`` with the columns, order and types of the training table ``known``."""
-    table = _table(X)
+def matched_table(X: Inputs, learned: Dataset, model_name: str) -> pd.DataFrame:
+    """``X`` with the columns, order and types of the training table."""
+    table, known = _table(X), learned.X
     if not isinstance(X, pd.DataFrame):
         if table.shape[1] != known.shape[1]:
             raise InputError(
@@ -53,7 +53,12 @@ def matched_table(X: Inputs, known: pd.DataFrame, model_name: str) -> pd.DataFra
             )
         table.columns = known.columns
     absent = [name for name in known if name not in table]
-    table = table.rename(columns={header_for(table, name): name for name in absent})
+    namesakes = {header: name for name in absent if (header := header_for(table, name))}
+    for header, name in namesakes.items():
+        unit, needed = split_tag(header).unit, learned.columns[name].unit
+        if unit and needed and unit != needed:
+            raise InputError(f"“{header}” is in {unit}, but the model needs {needed}.")
+    table = table.rename(columns=namesakes)
     if missing := [name for name in absent if name not in table]:
         raise InputError(f"The model needs these inputs too: {', '.join(missing)}.")
     if not table.dtypes.equals(known.dtypes):

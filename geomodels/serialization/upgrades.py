@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from geomodels.errors import InputError
 from geomodels.serialization.registry import form_named
 
 Fields = dict[str, Any]
@@ -41,6 +42,12 @@ def _strength_model(fields: Fields) -> Fields:
     if "naoh_solution" in given and "naoh_solids" not in given:
         chemistry["molarity"] = 10.0
     features = replace(process.features, columns=columns, chemistry=chemistry)
+    # A Dataset that was built by hand recorded no meanings, so its headers were recognised afresh.
+    if not features.were_fitted_to(fields["data_"].X):
+        raise InputError(
+            "This model's file does not say what its columns hold, and they are now read "
+            "otherwise than when it was saved. Fit it again."
+        )
     return fields | {"process_": replace(process, features=features)}
 
 

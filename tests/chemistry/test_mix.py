@@ -51,6 +51,10 @@ def test_two_ashes_coexist_with_their_own_values():
         lambda: Mix({SLAG: np.nan}),
         lambda: Mix({"slag": 400}),
         lambda: Mix({}),
+        lambda: Mix({SLAG: "400"}),
+        lambda: Mix({SLAG: 400}, 60),
+        lambda: Material("x", "silicate", oxides={"K2O": 12.5, "SiO2": 26.3}),
+        lambda: Material("x", "silicate", oxides={"Na2O": 14.7, "SiO2": 29.4, "H2O": 55.9}),
         lambda: Cure(60),
         lambda: Cure(25, hours=24),
     ],
@@ -125,3 +129,88 @@ def test_a_mix_that_the_columns_cannot_describe_is_refused_by_name(change, cause
     )
     with pytest.raises(gm.InputError, match=cause):
         recipe.rows([Mix(WORKED.amounts | change, WORKED.cure)])
+
+
+PLAIN = {
+    "Fly ash (kg/m3)": [400, 380, 420, 390, 410, 370, 430, 405],
+    "NaOH solution (kg/m3)": [41, 57, 66, 48, 73, 52, 61, 44],
+    "Sodium silicate (kg/m3)": [103, 121, 97, 134, 112, 141, 108, 126],
+    "Molarity": 8,
+    "Sand (kg/m3)": 1800,
+}
+OVEN = {"Curing temperature (°C)": [25, 60, 80, 60] * 2, "Curing time (h)": [0, 24, 24, 6] * 2}
+
+
+def lab(more=None):
+    X = pd.DataFrame(PLAIN | OVEN | (more or {}))
+    X = X.astype(dict.fromkeys(X.select_dtypes("number"), float))
+    return X, Recipe(X)
+
+
+def test_a_column_that_the_lab_works_out_its_own_way_stays_in_its_terms():
+    """This lab takes a litre of 8 M solution for a kilogram: 32% solids, and not 25%."""
+    X, recipe = lab({"NaOH solids (kg/m3)": 0.32 * np.array(PLAIN["NaOH solution (kg/m3)"])})
+    tested = recipe.mixes(X)[2]
+    same = recipe.rows([tested], like=X.iloc[[2]])
+    assert same.iloc[0].tolist() == pytest.approx(X.iloc[2].tolist(), abs=1e-3)
+    richer = Mix(WORKED.amounts | {Material.naoh_solution(8): 50}, WORKED.cure)
+    assert recipe.rows([richer])["NaOH solids (kg/m3)"][0] == pytest.approx(16)
+
+
+def test_an_unrecognised_total_follows_the_mix():
+    liquids = np.add(PLAIN["NaOH solution (kg/m3)"], PLAIN["Sodium silicate (kg/m3)"])
+    _, recipe = lab({"Summe": liquids})
+    assert recipe.rows([Mix(WORKED.amounts | {GLASS: 130}, WORKED.cure)])["Summe"][0] == 171
+
+
+def test_a_fibre_that_is_not_weighed_is_never_taken_from_the_first_row_unasked():
+    X, recipe = lab({"Fibre (vol%)": [2, 0, 1, 0, 0.5, 0, 1, 2]})
+    with pytest.raises(gm.InputError, match="Fibre"):
+        recipe.rows([WORKED])
+    assert recipe.rows([WORKED], like=X.iloc[[1]])["Fibre (vol%)"][0] == 0
+
+
+@pytest.mark.parametrize("kind", ["other", "superplasticizer"])
+def test_a_small_dose_that_has_no_column_is_refused(kind):
+    with pytest.raises(gm.InputError, match="Dose"):
+        lab()[1].rows([Mix(WORKED.amounts | {Material("Dose", kind): 1}, WORKED.cure)])
+
+
+def test_a_mix_of_unknown_cure_does_not_cost_the_others_theirs():
+    X, recipe = lab()
+    rows = recipe.rows([WORKED, Mix(WORKED.amounts, None)], like=X.iloc[[2]])
+    assert rows[list(OVEN)].to_numpy().tolist() == [[60, 24], [80, 24]]
+
+
+def test_a_rest_other_than_the_stated_one_is_refused():
+    recipe = Recipe(lab()[0], {"rest_time": 24})
+    assert len(recipe.rows([Mix(WORKED.amounts, Cure(60, 24, rest=24))])) == 1
+    with pytest.raises(gm.InputError, match="24 h at room temperature"):
+        recipe.rows([WORKED])
+
+
+def test_the_words_for_a_cure_follow_it():
+    X, recipe = lab({"Curing": ["Ambient", "Oven", "Oven", "Steam"] * 2})
+    assert recipe.rows([WORKED])["Curing"][0] == "Oven"
+    assert recipe.rows([WORKED], like=X.iloc[[3]])["Curing"][0] == "Steam"
+    in_words = pd.DataFrame(PLAIN, dtype=float).assign(Curing=["Ambient", "60C for 24h"] * 4)
+    assert Recipe(in_words).rows([WORKED])["Curing"][0] == "60C for 24h"
+
+
+def test_an_activator_in_moles_is_written_back():
+    moles = {"SiO2 (mol %)": [6, 8], "Na2O (mol %)": [5, 6], "K2O (mol %)": [2, 0]}
+    X = pd.DataFrame(moles | {"H2O (mol %)": [87, 86], "Activator/binder": [0.5, 0.6]}, dtype=float)
+    recipe = Recipe(X)
+    assert recipe.rows([recipe.mixes(X)[1]]).iloc[0].tolist() == pytest.approx([8, 6, 0, 86, 0.6])
+
+
+def test_koh_counts_as_activator_and_as_solids():
+    ratios = Mix({SLAG: 400, Material("KOH", "koh"): 60, WATER: 200, SAND: 1000}).ratios
+    assert ratios["activator_binder"] == pytest.approx(60 / 400)
+    assert ratios["water_solids"] == pytest.approx(200 / 460)
+    assert ratios["solids_aggregate"] == pytest.approx(0.46)
+
+
+@pytest.mark.parametrize("oxides", [{"na2o": 9, "sio2": 28}, {"Na₂O": 9, "SiO₂": 28}])
+def test_oxides_count_however_their_formulas_are_typed(oxides):
+    assert Material("Lean", "silicate", oxides=oxides).oxides == {"Na2O": 9, "SiO2": 28}

@@ -11,7 +11,7 @@ from geomodels.design.sheet import Sheet
 from geomodels.models import model_file
 from tests.shared import INPUTS
 
-FIBRE = MaterialKind("steel_fibre", "Steel fibre", "admixture", 7.85, co2=2.0, spellings="stf")
+FIBRE = MaterialKind("steel_fibre", "Steel fibre", "admixture", 7.85, co2=2.0, spellings="STF")
 TABLE = pd.read_csv(INPUTS / "three-cures.csv")
 
 
@@ -43,6 +43,7 @@ def test_a_model_of_a_material_that_is_not_declared_here_says_so(forget):
         model_file.from_bytes(content, "m")
 
 
-def test_a_key_that_is_taken_is_refused(forget):
+@pytest.mark.parametrize("key", ["slag", "age", "other", "input", "alkali", "solids"])
+def test_a_key_that_is_taken_is_refused(forget, key):
     with pytest.raises(gm.InputError, match="is taken"):
-        declare_material(MaterialKind("slag", "Slag", "binder", 2.0))
+        declare_material(MaterialKind(key, "Mine", "binder", 2.0))

@@ -286,3 +286,8 @@ def test_stated_age(text, days):
 )
 def test_convert(value, unit, to, expected):
     assert convert(value, unit, to) == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("header", ["Heat cured", "Oven", "Curing", "Steam curing"])
+def test_no_or_yes_to_an_oven_is_neither_a_time_nor_a_temperature(header):
+    assert describe(pd.DataFrame({header: [0.0, 1, 1, 0]}))[header].quantity is None

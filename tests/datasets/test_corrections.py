@@ -12,6 +12,7 @@ from sklearn.impute import SimpleImputer
 import geomodels as gm
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.columns.schema import describe
+from geomodels.columns.tags import split_tag
 from geomodels.datasets.template import as_table
 from geomodels.exports import csv_bytes
 from tests.shared import INPUTS
@@ -32,6 +33,8 @@ def meanings(columns):
         lambda X: pd.concat([EXTRA, X], axis=1),
         lambda X: EXTRA.merge(X, left_index=True, right_index=True),
         lambda X: pd.read_csv(io.StringIO(X.to_csv(index=False))),
+        lambda X: X.rename(columns=lambda name: name.upper().replace(" ", "_")),
+        lambda X: X.merge(X.iloc[:, -1:], left_index=True, right_index=True),
         lambda X: SimpleImputer().set_output(transform="pandas").fit_transform(X),
     ],
 )
@@ -78,6 +81,16 @@ def test_the_headers_alone_always_give_the_columns_meanings(roles):
     except gm.InputError:
         return  # the header's unit does not suit the role
     assert meanings(describe(data.X)) == meanings(data.columns)
+
+
+def test_a_tags_unit_survives_a_change_of_case():
+    assert split_tag("Wärme [as curing_temp, °F]".lower()) == ("wärme", "curing_temp", "°F")
+
+
+def test_a_namesake_that_is_tagged_with_another_unit_is_refused():
+    model = gm.StrengthModel().fit_dataset(CORRECTED)
+    with pytest.raises(gm.InputError, match="is in weeks, but the model needs days"):
+        model.predict(TABLE.rename(columns={"Reife": "Reife [as age, weeks]"}))
 
 
 def test_an_id_depends_on_the_rows_and_not_on_the_name_or_the_notes():

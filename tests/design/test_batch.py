@@ -154,3 +154,10 @@ def test_the_mould_follows_the_specimen():
 def test_impossible_sizes_are_refused(size):
     with pytest.raises(gm.InputError):
         Size(**size)
+
+
+def test_the_sheets_ratios_are_those_of_what_it_weighs_and_not_of_a_tabled_total():
+    """41 kg of 8 M NaOH and 103 kg of silicate hold 88.3 kg of water, whatever the table says."""
+    row = {"Fly ash": 408, "NaOH solution": 41, "Sodium silicate": 103, "Molarity": 8}
+    X = pd.DataFrame([row | {"Added water": 0, "Total water": 80, "Sand": 1848}], dtype=float)
+    assert "Water/binder 0.216;" in Sheet.of(Recipe(X), X, Size()).sections["The mix"][-1]

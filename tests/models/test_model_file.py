@@ -6,7 +6,9 @@ import subprocess
 import sys
 import zipfile
 from collections import namedtuple
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from sklearn.linear_model import Ridge
 import geomodels as gm
 from geomodels.models import model_file
 from geomodels.serialization import pack
+from geomodels.serialization.upgrades import upgraded
 from tests.models.estimators import BUILT_IN, Neighbours, quick
 from tests.models.mutations import mutated
 
@@ -135,3 +138,15 @@ def test_what_can_be_made_again_need_not_be_saved():
 def test_a_slip_in_learned_is_refused_at_the_class_statement(learned):
     with pytest.raises(gm.InputError, match=r"Line\.LEARNED must list names that end in '_'"):
         type("Line", (gm.Regressor,), {"LEARNED": learned})
+
+
+def test_a_format_1_model_whose_columns_are_now_read_otherwise_is_refused():
+    """As for a Dataset that was built by hand, and so recorded no meanings."""
+    model = gm.load(Path(__file__).parents[1] / "samples/format-1-lab/strength.geomodel")
+    columns = {
+        name: replace(column, quantity="slag") if column.quantity == "fine_aggregate" else column
+        for name, column in model.data_.columns.items()
+    }
+    fields = {"process_": model.process_, "data_": replace(model.data_, columns=columns)}
+    with pytest.raises(gm.InputError, match="now read otherwise"):
+        upgraded("strength-model", fields, 1)

@@ -33,12 +33,13 @@ class Limits:
             name = header_for(data.X, key) or find(data.columns, key)
             if name is None:
                 raise InputError(f"No input is called {key!r}. There are: {', '.join(data.X)}.")
+            title = data.columns[name].title or name
             if is_numeric_dtype(data.X[name]):
-                ranges[name] = _range(data.columns[name].title or name, limit)
+                ranges[name] = _range(title, limit)
             elif isinstance(limit, str) and (data.X[name] == limit).any():
                 levels[name] = limit
             else:
-                raise InputError(f"No tested mix has {limit!r} as its {name}.")
+                raise InputError(f"No tested mix has {limit!r} as its {title}.")
         return cls(ranges, levels)
 
     @property

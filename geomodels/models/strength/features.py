@@ -90,6 +90,11 @@ class Features:
         novelty = np.sqrt((beyond**2).sum(axis=1) + GUESSED**2 * self._guesses(X))
         return scaled[:, varied] if varied.any() else np.zeros((len(X), 1)), age, novelty
 
+    def were_fitted_to(self, X: pd.DataFrame) -> bool:
+        """Whether ``X`` gives the very ranges that were learned."""
+        matrix = self._numbers(X)[0]
+        return np.allclose([matrix.min(axis=0), matrix.max(axis=0)], [self.low, self.high])
+
     def _numbers(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         matrix, sources = self.encoder.transform(X), self.encoder.sources
         for name, hours in self.hours.items():

@@ -6,6 +6,7 @@ from math import isnan, nan
 import numpy as np
 import pandas as pd
 
+from geomodels.chemistry.cure import ROOM_C
 from geomodels.columns.quantities import ROLES
 from geomodels.columns.units import UNITS, convert, same_kind
 from geomodels.datasets.reader.files.grid import as_text
@@ -13,7 +14,6 @@ from geomodels.datasets.reader.tables.table import Table, quoted
 from geomodels.datasets.reader.values.column_roles import Field
 from geomodels.datasets.reader.values.parse_cell import Typed
 
-ROOM_TEMPERATURE = 25.0  # °C
 _MAY_BE_NEGATIVE = ("curing_temp", "loi", "input")
 _LISTED_ONE_BY_ONE = 12
 
@@ -54,7 +54,7 @@ def _value(typed: Typed, number: float, field: Field) -> tuple[float, str]:
     """A cell's value in its column's unit, and what to tell the user, if anything."""
     lost = "gives no result" if field.role == "strength" else "is left blank"
     if typed.kind == "ambient" and field.role == "curing_temp":
-        return convert(ROOM_TEMPERATURE, "°C", field.unit), "is taken as room temperature, {}"
+        return convert(ROOM_C, "°C", field.unit), "is taken as room temperature, {}"
     if typed.kind == "none" and field.family in ("binder", "admixture", "water", "activator"):
         return 0.0, "is read as {}"
     if typed.kind in ("missing", "dash"):
