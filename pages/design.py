@@ -15,8 +15,8 @@ with st.container():
     model = me.model()
 if not me.model_reads_data:
     st.info(
-        "A correction has changed an input of the active model, so it cannot design from this "
-        "revision. Use the automatic model, or train another."
+        "A correction has changed the active model's inputs or what it predicts, so it cannot "
+        "design from this revision. Use the automatic model, or train another."
     )
     st.stop()
 data = me.data

@@ -41,7 +41,7 @@ def front_chart(design: Design, currency: str, along: str, picked: int | None) -
     figure = theme.figure(
         titles[along], measured.with_unit(measured.label + design.when), height=430
     )
-    hover = f"%{{y:.1f}} {theme.text(measured.unit)}<br>{theme.text(titles[along])}: %{{x:.0f}}"
+    hover = f"{theme.hover('y', measured)}<br>{theme.text(titles[along])}: %{{x:.0f}}"
     tested = design.tested.iloc[:: len(design.tested) // MAX_TESTED + 1]
     figure.add_scatter(
         x=tested[along],

@@ -149,7 +149,8 @@ def _open_paper_view() -> None:
     if not is_alike or me.data.target != STRENGTH:
         me.use_dataset("mortar")
     names = {quantity: find(me.data.columns, quantity) for quantity in view.held}
-    me.set_mix({name: view.held[quantity] for quantity, name in names.items() if name})
+    held = {name: view.held[quantity] for quantity, name in names.items() if name}
+    me.set_mix(held, me.translation)
     st.session_state[TABS] = "Curves"
     st.session_state[f"curves/{me.dataset_id}/x"] = names[view.x]
     st.session_state[f"curves/{me.dataset_id}/by"] = by = str(names[view.by])

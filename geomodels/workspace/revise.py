@@ -29,6 +29,10 @@ def add_trials(history: History, saw: int, form: pd.DataFrame) -> None:
     origin, translation = history.origin(saw), history.translation(saw)
     longer = add_results(translation.data, form)
     results = _results(form, translation)
+    upload = history.upload(saw)
+    if upload.age is not None and (age := find(upload.read().data.columns, "age")):
+        kept = translation.lasting({age: upload.age})  # so that it follows a corrected unit too
+        results = [result | {"inputs": kept | result["inputs"]} for result in results]
     origin = replace(origin, added=[*origin.added, *results])
     history.add(longer, origin, f"{counted(len(results))} added", saw)
 
@@ -65,13 +69,22 @@ def added_form(history: History, number: int) -> pd.DataFrame:
 def correct_added(history: History, saw: int, edits: dict[int, dict[str, Any]]) -> None:
     """Change cells of `added_form`, by row and header. A result that is cleared is removed."""
     translation, added = history.translation(saw), []
-    measured = measured_header(translation.data.target)
+    measured, age = measured_header(translation.data.target), find(translation.data.columns, "age")
     for row, result in enumerate(history.origin(saw).added):
         inputs = dict(edits.get(row, {}))
+        _refuse_negatives(translation.data, inputs)
+        days = inputs[age] if age and age in inputs else result["age"]
         if pd.notna(value := inputs.pop(measured, result["measured"])):
             inputs = result["inputs"] | translation.lasting(inputs)
-            added.append(result | {"inputs": inputs, "measured": value})
+            added.append({"inputs": inputs, "age": days, "measured": value})
     _read_again(history, saw, history.upload(saw), added, "Added results corrected")
+
+
+def _refuse_negatives(data: Dataset, values: dict[str, Any]) -> None:
+    for name, column in data.columns.items():
+        may_be = column.quantity in (None, "curing_temp", "loi")
+        if isinstance(value := values.get(name), int | float) and value < 0 and not may_be:
+            raise InputError(f"Nothing was changed: “{column.label}” cannot be negative.")
 
 
 def _read_again(

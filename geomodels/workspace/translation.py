@@ -6,6 +6,7 @@ revision. A column that was no input then keeps the header and the numbers of th
 """
 
 import contextlib
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -15,13 +16,14 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from geomodels.columns.schema import header_for
-from geomodels.columns.units import convert
+from geomodels.columns.units import convert, same_kind
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.reader.files.grid import as_text
 from geomodels.datasets.reader.pipeline import Reading
 from geomodels.datasets.reader.values.clean_column import working_unit
 from geomodels.datasets.reader.values.column_roles import Field
 from geomodels.datasets.reader.values.input_values import labelled, read_inputs
+from geomodels.datasets.reader.values.parse_cell import read_cell
 
 # A lasting header, a factor and an offset: value in the revision = factor × lasting value + offset.
 Change = tuple[str, float, float]
@@ -80,13 +82,18 @@ class Translation:
         number = float(value)
         if (factor, offset) != (1, 0):
             number = _rounded(factor * number + offset, 12)
-        return number if is_numeric else as_text(number)
+        return number if is_numeric else self._level(header, number)
+
+    def _level(self, header: str, number: float) -> str:
+        """A number as the table spells that category, such as "10.0" or "10 M"."""
+        levels = self.data.X[header].value_counts().index
+        return next((text for text in levels if read_cell(text).value == number), as_text(number))
 
 
 def changes_since(first: Dataset, first_reading: Reading, reading: Reading) -> dict[str, Change]:
     """How the columns of ``reading`` differ from those of the first revision of the same file."""
-    before, changes = _columns(first_reading), {}
-    for name, (header, factor, offset) in _columns(reading).items():
+    before, changes = _columns(first_reading, reading), {}
+    for name, (header, factor, offset) in _columns(reading, first_reading).items():
         was, first_factor, first_offset = before.get(name, (name, 1.0, 0.0))
         # An earlier release may have stored the first revision without the tags of today.
         lasting = header_for(first.X, was) or was
@@ -97,23 +104,44 @@ def changes_since(first: Dataset, first_reading: Reading, reading: Reading) -> d
     return changes
 
 
-def _columns(reading: Reading) -> dict[str, Change]:
+def _columns(reading: Reading, other: Reading) -> dict[str, Change]:
     """By each input's name in the file: its header, and how the file's numbers became its own."""
     names = [name for name, field in reading.fields.items() if field.is_input]
     values = read_inputs(replace(reading.table, notes=[]), reading.fields, names)
     headers = labelled(values, reading.fields)[0].columns
     return {
-        name: (header, *_scale(reading.fields[name], values[name]))
+        name: (
+            header,
+            *_scale(reading.fields[name], values[name], _typed_unit(name, reading, other)),
+        )
         for name, nearly in zip(names, headers, strict=True)
         if (header := header_for(reading.data.X, nearly))
     }
 
 
-def _scale(field: Field, values: pd.Series) -> tuple[float, float]:
+def _typed_unit(name: str, reading: Reading, other: Reading) -> str:
+    """The unit, if any, that most of a column's numbers have in their own cells, as in "60%".
+
+    Only cells that both readings have are counted, so that correcting one converts nothing.
+    """
+    cells = reading.fields[name].cells
+    shared = set(other.fields.get(name, reading.fields[name]).cells.distinct)
+    units = Counter(
+        typed.unit
+        for cell, typed in zip(cells.distinct, cells.typed, strict=True)
+        if cell in shared and typed.is_a_number
+    )
+    return max(sorted(units), key=units.__getitem__, default="")
+
+
+def _scale(field: Field, values: pd.Series, typed: str) -> tuple[float, float]:
     if field.numbers is None or not is_numeric_dtype(values):
         return 1.0, 0.0
-    offset = convert(0.0, field.unit, working_unit(field))
-    factor = convert(1.0, field.unit, working_unit(field)) - offset
+    # A cell's own unit holds, whichever one its column is given.
+    working = working_unit(field) or ("fraction" if field.family == "ratio" else "")
+    unit = typed if same_kind(typed, working) else field.unit or working
+    offset = convert(0.0, unit, working)
+    factor = convert(1.0, unit, working) - offset
     # Percentages that were written as fractions are multiplied by 100, with no change of unit.
     written = np.nansum(field.cells.each(field.numbers))
     if field.unit == "%" and written > 0 and values.sum() > 50 * factor * written:

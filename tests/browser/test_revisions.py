@@ -56,3 +56,23 @@ def test_a_name_a_statement_and_a_pin_outlast_a_correction_and_its_undo(server, 
     settle(page)
     visit(page, "Predict")
     expect_the_lab_as_it_was_left(page)
+
+
+def test_a_slider_of_a_dataset_that_another_tab_deleted_leaves_the_page_whole(
+    server, new_page, tmp_path
+):
+    lab_table().head(10).to_csv(file := tmp_path / "spring.csv", index=False)
+    page = new_page(f"{server.url}/data")
+    upload(page, file)
+    visit(page, "Predict")
+    slag = page.get_by_role("spinbutton", name="Slag")
+    slag.wait_for()
+    second = new_page(f"{server.url}/saved")
+    open_tab(second, "Datasets")
+    second.get_by_role("button", name="Delete").first.click()
+    second.get_by_role("button", name="Delete for good").first.click()
+    expect(second.get_by_text("has been deleted")).to_be_visible()
+    slag.fill("75")
+    slag.press("Enter")
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Limestone–pozzolan mortar")
+    expect(page.get_by_role("spinbutton", name="Limestone")).to_be_visible()

@@ -1,5 +1,6 @@
 """Pages through corrections, and in two tabs at once. Each `AppTest` is a tab."""
 
+import re
 from urllib.parse import parse_qsl
 
 import pytest
@@ -8,8 +9,12 @@ from streamlit.testing.v1 import AppTest
 import geomodels as gm
 from geomodels.models.strength.tasks import fit_default
 from geomodels.paths import ASSETS
+from geomodels.workspace import intake
 from geomodels.workspace.database import Item
-from tests.workspace.lab import CELSIUS, OVEN, STRENGTH, add, correct, load
+from tests.workspace.lab import CELSIUS, OVEN, SLAG, STRENGTH, add, correct, lab_table, load
+
+DESIGN = str(ASSETS.parent / "pages" / "design.py")
+WEEK = "7-day strength (MPa)"
 
 
 def page(path):
@@ -61,6 +66,17 @@ def runs():
 
     st.session_state["shown"] = run_panel.show("fit", fit_default, lambda run: None).item.name
     st.session_state["current"] = [run.item.name for run in run_panel.of("fit")]
+
+
+def sheet():
+    from geomodels.ui.common import batch_sheet, session
+
+    data = session.current().model().data_
+    batch_sheet.show_batch(data, data.X.head(1))
+
+
+def printed(app):
+    return app.get("iframe")[0].proto.srcdoc
 
 
 def tab(script, *arguments, link=""):
@@ -148,12 +164,11 @@ def test_a_model_of_another_revision_says_so_and_keeps_its_own_columns(desk, his
     model = gm.StrengthModel().fit_dataset(desk.dataset(history.key))
     desk.remember("model", desk.add_model(model, "Mine", history.key), history.key)
     desk.remember("mix", {OVEN: 158.0}, history.key)
-    design = str(ASSETS.parent / "pages" / "design.py")
     add(history, 30.0)
-    assert labelled(tab(page, design).number_input, "Strength, MPa")
+    assert labelled(tab(page, DESIGN).number_input, "Strength, MPa")
 
     to_celsius(desk, history)
-    assert "cannot design from this revision" in tab(page, design).info[0].value
+    assert "cannot design from this revision" in tab(page, DESIGN).info[0].value
     app = tab(pins)
     assert app.selectbox[1].options[-1] == "Mine (revision 1)"
     assert "learned from **revision 1**" in app.markdown[0].value
@@ -181,3 +196,80 @@ def test_a_page_has_the_runs_of_its_revision_and_labels_the_others(desk, history
     history.go_to(1, saw=2)
     assert (app.run().session_state["shown"], app.session_state["current"]) == ("First", ["First"])
     assert not app.warning
+
+
+def test_two_tabs_that_limit_different_inputs_keep_both(history):
+    one, other = tab(settings), tab(settings)
+    for app, header, label, value in [
+        (one, OVEN, "Curing temperature, °C: at most", 150.0),
+        (other, SLAG, "Slag, kg/m³: at most", 90.0),
+    ]:
+        app.multiselect[0].select(header).run()
+        labelled(app.number_input, label).set_value(value).run()
+    both = {OVEN: (None, 150), SLAG: (None, 90)}
+    assert tab(settings).session_state["request"]["limits"] == both
+    one.multiselect[0].unselect(OVEN).run()
+    assert tab(settings).session_state["request"]["limits"] == {SLAG: (None, 90)}
+
+
+def test_sliders_and_links_keep_an_input_that_followed_others_and_no_longer_does(desk):
+    silicate, naoh = "Sodium silicate (kg/m3)", "NaOH solution (kg/m3)"
+    table = lab_table().assign(**{"SS/SH": lambda table: (table[silicate] / table[naoh]).round(2)})
+    history = load(desk, table)
+    desk.remember("dataset", history.key)
+    desk.automatic_model(history.key).prepare()
+    app = tab(pins)
+    move = {"turn": 1, "values": {silicate: 95.0, naoh: 50.0}}
+    app.session_state[f"mixer/{history.key}"] = {"change": move}
+    labelled(app.button, "Pin this").click().run()
+    link = app.session_state["link"]
+    assert "SS" not in link
+    correct(history, cells={(row, "SS/SH"): "1.5" for row in (2, 3, 4)})
+    desk.automatic_model(history.key).prepare()
+    assert "SS" in app.run().session_state["link"]
+    assert app.session_state["mix"]["SS/SH"] == pytest.approx(1.9)
+    assert tab(pins, link=link).session_state["mix"]["SS/SH"] == pytest.approx(1.9)
+
+
+def test_a_pin_that_the_model_cannot_take_is_not_passed_off_as_another(desk, history):
+    desk.remember("pins", {"Rich": {SLAG: 380.0}, "Usual": {SLAG: 90.0}}, history.key)
+    app = tab(pins)
+    shown = app.dataframe[0].value.set_index(" ")["Rich"]["Slag, kg/m³"]
+    assert [warning.value.replace("\\", "") for warning in app.warning] == [
+        f"Rich lies outside what this model learned from: Slag 380 kg/m³ is shown as {shown}."
+    ]
+
+
+@pytest.mark.parametrize("choices", [{"units": {STRENGTH: "kgf/cm²"}}, {"strength": [WEEK]}])
+def test_a_model_of_other_results_designs_nothing_and_its_sheet_says_so(desk, choices):
+    history = load(desk, lab_table().assign(**{WEEK: lambda table: table[STRENGTH] * 0.7}))
+    desk.remember("dataset", history.key)
+    correct(history, strength=[STRENGTH])
+    model = gm.StrengthModel().fit_dataset(desk.dataset(history.key))
+    desk.remember("model", desk.add_model(model, "Mine", history.key), history.key)
+    assert "revision" not in printed(tab(sheet))
+    correct(history, cells={(2, STRENGTH): "33"})
+    assert "It learned from revision 2" in printed(tab(sheet))
+    assert "check every value" not in printed(tab(sheet))
+    correct(history, **choices)
+    assert "cannot design from this revision" in tab(page, DESIGN).info[0].value
+    assert "Revision 4 reads its columns differently" in printed(tab(sheet))
+
+
+def test_a_small_property_keeps_its_decimals_on_design_and_the_sheet(desk):
+    target = gm.Property("shrinkage", "Drying shrinkage", "%", most=0.5)
+    table = lab_table().dropna()
+    table[target.header] = table.pop(STRENGTH) / 700
+    model = gm.StrengthModel().fit_dataset(gm.read_mixes(table, target=target))
+    key, model_id = intake.take_model(desk, model, "Shrinkage")
+    desk.remember("dataset", key)
+    desk.remember("model", model_id, key)
+    desk.remember("design", {"strength": 0.4}, key)
+    app = tab(page, DESIGN)
+    text = " ".join(part.value for part in [*app.markdown, *app.caption]).replace("\\", "")
+    most = re.search(r"promised is (0\.0\d+)", app.warning[0].value.replace("\\", ""))[1]
+    assert f"At least **{float(most):.3f} %**" in text
+    assert labelled(app.button, f"Design for {most[:4]} %")
+    assert "Strongest" not in text
+    for words in (text, printed(tab(sheet))):
+        assert re.search(r"band is 0\.0\d\d to 0\.0\d\d %", words)

@@ -132,6 +132,8 @@ def test_an_added_result_can_be_corrected_or_removed(desk):
     assert (len(data), data.y.iloc[-1], data.X[CELSIUS].iloc[-1]) == (13, 41, 75)
     with pytest.raises(InputError, match="from 0 to 800 MPa"):
         revise.correct_added(history, 5, {0: {MEASURED: 4100}})
+    with pytest.raises(InputError, match="“Slag, kg/m³” cannot be negative"):
+        revise.correct_added(history, 5, {0: {SLAG: -50}})
 
 
 def test_a_repeat_that_was_added_without_an_input_is_still_held_out_with_its_mix(desk):
@@ -273,3 +275,56 @@ def test_a_handout_is_the_current_revision_with_its_statements(desk, other_desk)
     data = other_desk.dataset(dataset)
     pd.testing.assert_series_equal(data.y, history.table(2).y)
     assert data.stated == {"molarity": 14.0}
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "choices", "shown"),
+    [
+        ("Limestone fraction", ["20%", "60%"], {"units": "%"}, 20),
+        ("Superplasticizer (%)", ["1.5%", "2%"], {"units": "fraction"}, 0.015),
+        ("Curing time", ["48:00", "24:00"], {"units": "days"}, 48),
+        ("Curing time", ["48:00", "24:00"], {"units": "min"}, 0.8),
+        ("Lot", [1.0, 2.0], {"roles": "category"}, "1.0"),
+        ("NaOH (M)", ["10 M", "12 M"], {"roles": "category"}, "10 M"),
+    ],
+)
+def test_an_added_repeat_stays_a_repeat_however_its_cells_are_written(
+    desk, column, values, choices, shown
+):
+    table = lab_table().drop(columns="Curing time (h)")
+    table.insert(3, column, np.resize(values, 13))
+    history = load(desk, table)
+    add(history, 29.0)
+    correct(history, **{name: {column: choice} for name, choice in choices.items()})
+    data = desk.dataset(history.key)
+    assert data.X.iloc[[0, -1], 2].tolist() == [shown, shown]
+    assert data.mix.iloc[-1] == "L1"
+
+
+def test_a_corrected_cell_converts_no_saved_value(desk):
+    column = "Rest time (h)"
+    history = load(desk, lab_table().assign(**{column: ["1 day", "2 days", "6"] + ["6"] * 10}))
+    correct(history, cells={(2, column): "12", (3, column): "18"})
+    assert history.translation(2).shown({column: 24.0}) == {column: 24}
+
+
+def test_a_result_that_was_added_at_the_kept_age_follows_its_unit(desk):
+    table = lab_table().rename(columns={STRENGTH: "Strength (MPa)"}).head(12)
+    history = load(desk, pd.concat([table.assign(Age=1), table.assign(Age=4)]))
+    revise.correct(history, 1, replace(history.upload(1), age=4.0), "4 days only")
+    add(history, 29.0)
+    in_weeks = replace(history.upload(3), age=None).choosing(units={"Age": "weeks"})
+    revise.correct(history, 3, in_weeks, "Weeks")
+    data = desk.dataset(history.key)
+    assert (data.ages, data.age.iloc[-1], data.y.iloc[-1]) == ([7, 28], 28, 29)
+
+
+def test_an_added_result_whose_age_is_corrected_is_of_that_age(desk):
+    week = "7-day strength (MPa)"
+    history = load(desk, lab_table().assign(**{week: lambda table: table[STRENGTH] * 0.7}))
+    add(history, 21.0, **{"Age (days)": 28.0})
+    revise.correct_added(history, 2, {0: {"Age (days)": 7}})
+    correct(history, strength=[STRENGTH])
+    assert len(desk.dataset(history.key)) == 12
+    correct(history, strength=[week])
+    assert desk.dataset(history.key).y.iloc[-1] == 21

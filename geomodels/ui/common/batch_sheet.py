@@ -1,5 +1,6 @@
 """The batch sheet for one mix: its size, the page to print, and the workbook."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,14 @@ def show_batch(data: Dataset, mix: pd.DataFrame, title: str = "Trial mix") -> No
     except InputError as error:
         widgets.show_error(error)
         return
+    if not me.model_reads_data:  # a printed sheet has no line above the page to say so
+        caution = (
+            f"This sheet follows revision {me.model_revision} of the table. Revision {me.revision} "
+            "reads its columns differently: check every value before you cast."
+        )
+        sheet = replace(
+            sheet, batch=replace(sheet.batch, cautions=[caution, *sheet.batch.cautions])
+        )
     page = sheet.html()
     with controls:
         widgets.download("Workbook", sheet.xlsx, "batch sheet.xlsx")
@@ -87,6 +96,8 @@ def _expectation(me: session.Session, mix: pd.DataFrame) -> str:
     found = assess(model, mix).iloc[0]
     target = model.data_.target
     mean = model.data_.say_age(f"Predicted mean {target.noun} {target.say(found.strength)}")
-    return (
-        f"{mean}; the model's 90% band is {found.low:.1f} to {target.say(found.high)}."
-    ) + " That is a guess: no tested mix is near this one." * bool(found.far)
+    band = f"{found.low:{target.form()}} to {target.say(found.high)}"
+    words = f"{mean}; the model's 90% band is {band}."
+    if me.model_revision != me.revision:
+        words += f" It learned from revision {me.model_revision} of the table."
+    return words + " That is a guess: no tested mix is near this one." * bool(found.far)

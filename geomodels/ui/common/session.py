@@ -66,12 +66,19 @@ class Session:
 
     @property
     def model_reads_data(self) -> bool:
-        """False once a correction has changed or removed one of the active model's inputs."""
+        """False once a correction has changed an input of the active model, or what it predicts.
+
+        The second is so of another age, unit or column of results: most of its own are then gone.
+        """
         if self.model_revision == self.revision:
             return True
         then, now = self.model_translation, self.translation
-        inputs = self.desk.saved_model(self.model_id).data_.columns
-        return all(then.agrees_with(now, name) for name in inputs)
+        learned = self.desk.saved_model(self.model_id).data_
+        return (
+            all(then.agrees_with(now, name) for name in learned.columns)
+            and (then.data.ages == now.data.ages or bool({*learned.ages} & {*now.data.ages}))
+            and bool(learned.y.isin(now.data.y).mean() >= 0.5)
+        )
 
     @property
     def model_name(self) -> str:
@@ -160,9 +167,10 @@ class Session:
         """The slider mix, by header. Inputs that were never set are missing."""
         return self.model_translation.shown(self.choice("mix", self.dataset_id) or {})
 
-    def set_mix(self, values: Mapping[str, Any]) -> None:
+    def set_mix(self, values: Mapping[str, Any], terms: Translation) -> None:
+        """``terms`` is `translation` for a row of `data`, and `model_translation` for sliders."""
         saved = self.choice("mix", self.dataset_id) or {}
-        self.choose("mix", saved | self.model_translation.lasting(values), self.dataset_id)
+        self.choose("mix", saved | terms.lasting(values), self.dataset_id)
 
     def choice(self, key: str, dataset: str = "") -> Any:
         """A choice of this browser tab, which starts from the one last made in any."""
@@ -178,10 +186,14 @@ class Session:
 
     def change(self, key: str, changes: Mapping[str, Any]) -> None:
         """Change some fields of this dataset's `choice`, a dict. Other tabs' changes are kept."""
+        self.edit(key, lambda fields: {**fields, **changes})
+
+    def edit(self, key: str, edited: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+        """As `change`, for a change that depends on what is there."""
         own = self.choice(key, self.dataset_id) or {}
-        st.session_state[f"choice/{self.dataset_id}/{key}"] = {**own, **changes}
+        st.session_state[f"choice/{self.dataset_id}/{key}"] = edited(own)
         with contextlib.suppress(InputError):
-            self.update(key, lambda saved: {**(saved or {}), **changes}, None)
+            self.update(key, lambda saved: edited(saved or {}), None)
 
     def _automatic(self) -> Run:
         automatic = self.desk.automatic_model(self.dataset_id)

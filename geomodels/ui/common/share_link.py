@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pandas as pd
 import streamlit as st
 
-from geomodels.design.slider_space import MixSpace
+from geomodels.design.slider_space import MixSpace, space_of
 from geomodels.ui.common.session import Session
 
 
@@ -29,7 +29,11 @@ def follow(me: Session) -> None:
     me.use_dataset(dataset)
     if revision is None:
         st.toast("This link was made on a revision that you do not have. Check its mix.")
-    me.choose("mix", me.history.translation(revision or me.revision).lasting(values), dataset)
+    terms = me.history.translation(revision or me.revision)
+    if revision not in (None, me.revision):  # what had no slider then may have one now
+        then = space_of(terms.data)
+        values = then.mix(values).iloc[0].drop(list(then.stops)).to_dict() | values
+    me.choose("mix", terms.lasting(values), dataset)
     if asked.get("model") in me.model_names():
         me.use_model(asked["model"])
     else:

@@ -1,7 +1,7 @@
 """The sliders. The browser reads the prediction off each input's curve during a drag."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from geomodels.design.curves import Curve, assess, slider_curves
-from geomodels.design.slider_space import MixSpace, space_of
+from geomodels.design.slider_space import MixSpace, as_text, space_of
 from geomodels.models.base import Regressor
 from geomodels.models.conformal import BAND_LEVEL
-from geomodels.ui.common import session, share_link
+from geomodels.ui.common import session, share_link, widgets
 from geomodels.ui.common.components import mount
 from geomodels.ui.common.menus import column_labels
 
@@ -65,9 +65,25 @@ def latest_mix(me: session.Session, space: MixSpace, sliders: str = "mixer") -> 
     key = f"{sliders}/{me.dataset_id}"
     change = st.session_state.get(key, {}).get("change")
     if change and change["turn"] > st.session_state.get(f"{key}/turn", 0):
-        me.set_mix(space.mix(me.mix).iloc[0].to_dict() | change["values"])
+        moved = space.mix(me.mix).iloc[0].to_dict() | change["values"]
+        # With the inputs that follow from it: in a later revision they may have sliders too.
+        me.set_mix(space.mix(moved).iloc[0].to_dict(), me.model_translation)
         st.session_state[f"{key}/turn"] = change["turn"]
     return space.mix(me.mix)
+
+
+def warn_if_replaced(space: MixSpace, name: str, values: Mapping[str, Any]) -> None:
+    """Say which of a saved mix's values the active model cannot take, and what it is shown with."""
+    shown = space.mix(values).iloc[0]
+    replaced = [
+        f"{space.phrase(header, value)} is shown as {as_text(shown[header])}"
+        for header, value in values.items()
+        if header in space.columns and header not in space.links.dependent and pd.notna(value)
+        if as_text(value) != as_text(shown[header])
+    ]
+    if replaced:
+        words = f"{name} lies outside what this model learned from: {'; '.join(replaced)}."
+        st.warning(widgets.plain(words))
 
 
 def _mount(
@@ -89,10 +105,13 @@ def _mount(
         "turn": st.session_state.get(f"{key}/turn", 0),
     }
 
+    @widgets.callback
     def take_change() -> None:
         latest_mix(me, space, sliders)
 
     mount("mixer", key, data, on_change_change=take_change)
+    with st.container():  # always there, so that what follows keeps its place
+        warn_if_replaced(space, "The mix that you set", me.mix)
 
 
 def _input(space: MixSpace, mix: pd.DataFrame, name: str) -> dict[str, Any]:

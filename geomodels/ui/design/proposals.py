@@ -9,6 +9,7 @@ import streamlit as st
 
 from geomodels.charts.design import front_chart, letter
 from geomodels.chemistry.footprint import without
+from geomodels.columns.properties import STRENGTH
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.optimiser import design
 from geomodels.design.search_result import Design
@@ -47,7 +48,8 @@ def show_proposals(me: Session, model: Regressor, data: Dataset, request: dict[s
     if found.mixes.empty:
         return
     # With no proposal, the strongest mix that is allowed is the first on the front.
-    names = {row: f"Mix {letter(row)}" for row in range(found.count)} or {0: "Strongest allowed"}
+    best = "Strongest allowed" if found.measured == STRENGTH else "Highest allowed"
+    names = {row: f"Mix {letter(row)}" for row in range(found.count)} or {0: best}
     for column, (row, name) in zip(st.columns(max(len(names), 3)), names.items(), strict=False):
         with column:
             _card(me, data, found, row, name)
@@ -85,12 +87,13 @@ def _shortfall(me: Session, found: Design, request: dict[str, Any]) -> None:
     advice = "Loosen a limit, or see" if request["limits"] else "See"
     st.warning(f"{plain(found.shortfall)} {advice} which mixes to test under Next trials.")
     with st.container(horizontal=True):
-        if found.most and (most := math.floor(found.most - request["margin"])) > 0:
+        most = _rounded_down((found.most or 0) - request["margin"], found.measured.decimals - 1)
+        if most > 0:
             st.button(
                 plain(f"Design for {found.measured.say(most, 'g')}"),
                 on_click=revise,
                 args=(me,),
-                kwargs={"strength": float(most)},
+                kwargs={"strength": most},
             )
         if found.alternative is not None:
             other = {"like": str(found.alternative)}
@@ -113,13 +116,14 @@ def _card(me: Session, data: Dataset, found: Design, row: int, name: str) -> Non
         st.markdown(f"##### {name}")
         if priced := [f"**{n:,.0f}** {unit}" for unit, n in figures.items() if pd.notna(n)]:
             st.markdown(" · ".join(priced))
-        promised = math.floor(10 * outcome.promised) / 10
+        promised = _rounded_down(outcome.promised, found.measured.decimals)
         st.markdown(
             f"At least **{say(promised)}**{found.when} with {found.probability:.0%} probability"
         )
         st.caption(
-            f"Predicted mean {say(outcome.strength)}; the model's 90% band is {outcome.low:.1f} "
-            f"to {say(outcome.high)}.  \nNearest tested mixes:"
+            f"Predicted mean {say(outcome.strength)}; the model's 90% band is "
+            f"{outcome.low:{found.measured.form()}} to {say(outcome.high)}."
+            "  \nNearest tested mixes:"
             + "".join(f"  \n{_tested(data, position)}" for position in nearest)
         )
         with st.container(
@@ -129,8 +133,12 @@ def _card(me: Session, data: Dataset, found: Design, row: int, name: str) -> Non
             if st.button("Batch sheet", f"sheet/{name}", type=kind, icon=":material/print:"):
                 open_batch(me.data, mix, name)
             if st.button("Sliders", f"sliders/{name}", "Open this mix on Predict", type="tertiary"):
-                me.set_mix(mix.iloc[0].to_dict())
+                me.set_mix(mix.iloc[0].to_dict(), me.translation)
                 st.switch_page("pages/predict.py")
+
+
+def _rounded_down(value: float, decimals: int) -> float:
+    return math.floor(value * 10**decimals) / 10**decimals
 
 
 def _tested(data: Dataset, row: int) -> str:
@@ -169,7 +177,7 @@ def _front(me: Session, data: Dataset, found: Design) -> int | None:
     picked = picked if was_for is found else None
     with plot:
         figure = front_chart(found, materials_of(me).currency, along, picked)
-        clicked = chart(figure, "strength CO2 and cost", clickable=True)
+        clicked = chart(figure, f"{found.measured.key} CO2 and cost", clickable=True)
     if isinstance(clicked, int) and clicked != picked and 0 <= clicked < len(found.mixes):
         st.session_state["design/picked"] = (found, clicked)
         st.rerun()

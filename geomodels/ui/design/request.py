@@ -56,11 +56,22 @@ class _Form:
         return list(self.translation.shown(dict.fromkeys(self.saved.get("limited", []))))
 
     def limited_field(self, offered: Collection[str]) -> dict[str, Any]:
-        def lasting(headers: list[str]) -> list[str]:
-            return [self.translation.lasting_header(header) for header in headers]
+        """Saves only what is added or removed, so that another tab's limits stay."""
 
-        chosen = [header for header in self.limited if header in offered]
-        return self._widget("limited", chosen, [], None, lasting)
+        def edited(saved: dict[str, Any]) -> dict[str, Any]:
+            was, now = (
+                [self.translation.lasting_header(header) for header in headers]
+                for headers in (chosen, st.session_state[key])
+            )
+            kept = [name for name in saved.get("limited", []) if name in now or name not in was]
+            return saved | {"limited": kept + [name for name in now if name not in was + kept]}
+
+        key, chosen = self._key("limited"), [name for name in self.limited if name in offered]
+        st.session_state[key] = chosen
+        return {"key": key, "on_change": lambda: self.me.edit("design", edited)}
+
+    def _key(self, name: str) -> str:
+        return f"design/{self.me.dataset_id}/{self.me.revision}/{name}"
 
     def _widget(
         self, name: str, value: Any, default: Any, valid: Any, as_saved: Callable[[Any], Any]
@@ -68,7 +79,7 @@ class _Form:
         def save() -> None:
             self.me.change("design", {name: as_saved(st.session_state[key])})
 
-        key = f"design/{self.me.dataset_id}/{self.me.revision}/{name}"
+        key = self._key(name)
         st.session_state[key] = value if valid is None or value in valid else default
         return {"key": key, "on_change": save}
 

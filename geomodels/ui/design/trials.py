@@ -115,8 +115,9 @@ def _upload_results(me: Session, data: Dataset) -> None:
     if (upload := st.file_uploader(label, _TYPES, key=key)) is not None:
         form = revise.read_form(me.history, me.revision, upload.getvalue())
         _show_notes(form)
-        shown = form.reindex(columns=[measured_header(data.target), *data.X])
-        widgets.table(shown, column_config=_labels(data))
+        measured = measured_header(data.target)
+        labels = _labels(data) | {measured: data.heading("Measured")}
+        widgets.table(form.reindex(columns=[measured, *data.X]), column_config=labels)
         _add_button(me, data, form, "uploaded")
 
 

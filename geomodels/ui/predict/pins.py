@@ -17,7 +17,7 @@ from geomodels.models.base import Regressor
 from geomodels.ui.common import widgets
 from geomodels.ui.common.menus import column_labels, menu
 from geomodels.ui.common.session import Session
-from geomodels.ui.common.sliders import latest_mix
+from geomodels.ui.common.sliders import latest_mix, warn_if_replaced
 from geomodels.workspace.names import unused
 
 MAX_PINS = 12
@@ -46,6 +46,8 @@ def show_pins(me: Session, model: Regressor) -> None:
     translation = me.model_translation
     shown = {name: translation.shown(saved) for name, saved in pins.items()}
     widgets.table(_side_by_side(model, shown), "pinned mixes.csv")
+    for pin, values in shown.items():
+        warn_if_replaced(space_of(model.data_), pin, values)
     if st.session_state.get(_PICKED) not in pins:
         _pick(next(iter(pins)))
     name = st.session_state[_PICKED]
@@ -80,6 +82,7 @@ def _pick(name: str) -> None:
     st.session_state[_PICKED] = name
 
 
+@widgets.callback
 def _set_sliders(me: Session, space: MixSpace, values: dict[str, Any]) -> None:
     latest_mix(me, space)  # or a change that came with the click would undo this
     me.choose("mix", values, me.dataset_id)
