@@ -170,6 +170,8 @@ class Sheet:
             steps = [f"Cure: {cure}, then as the tested mixes were kept."]
         else:
             steps = [f"Cure{duration} at room temperature, {cure}."]
+        if not self.measured.changes_with_age:
+            return steps
         if np.isnan(age):
             return [*steps, "Test at the same age as the tested mixes: the table does not give it."]
         return [*steps, f"Test at {age:g} day{'' if age == 1 else 's'}."]
