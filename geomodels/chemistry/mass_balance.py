@@ -70,7 +70,11 @@ _NO_SILICATE = ("silicate_solution", "silicate_na2o_mass", "silicate_sio2_mass")
 
 def numbers(X: pd.DataFrame) -> Values:
     """The numeric columns of ``X``, by header."""
-    names = [name for name, dtype in X.dtypes.items() if is_numeric_dtype(dtype)]
+    dtypes = X.dtypes.to_numpy()
+    is_number = {dtype: is_numeric_dtype(dtype) for dtype in set(dtypes)}
+    names = [
+        name for name, dtype in zip(X.columns.tolist(), dtypes, strict=True) if is_number[dtype]
+    ]
     table = X if len(names) == X.shape[1] else X[names]
     return dict(zip(names, table.to_numpy(float, na_value=np.nan).T, strict=True))
 

@@ -21,6 +21,7 @@ from geomodels.design.search.user_limits import Limits
 
 LAB_ROOM_C = 23.0  # of rooms that were tested equally often, the nearest to this is taken
 USUAL_ROOMS_C = (15.0, WARMEST_ROOM_C)
+BLANK = 0.2  # how far below its tested values a blank lies, as a share of their range
 FEW = 30  # tested values, up to which each is offered as it is
 
 
@@ -65,6 +66,10 @@ class CureChoices:
         if not self._axes or not recipe.curing.is_known:
             return
         self.names = self._axes + self._companions()
+        self._ranges = {
+            name: (values.min(), values.max() - values.min() or 1.0)
+            for name, values in data.X[self.names].items()
+        }
         tested = recipe.curing.read(data.X)
         # Words such as "Steam" are held, so only the figures that were tested with them will do.
         words = data.X.select_dtypes(exclude="number").fillna("")
@@ -78,14 +83,16 @@ class CureChoices:
         cures = [self._rooms(rooms, tested.celsius, stock), self._ovens(ovens)]
         self.table = pd.concat(cures, ignore_index=True)[self.names].astype(float)
 
-    def nearest(self, asked: Mapping[str, Any]) -> pd.DataFrame:
-        """For each mix that is ``asked`` for, the most similar cure."""
-        points = pd.DataFrame({name: asked[name] for name in self.names})
-        return self.table.iloc[self._distances(points, self.table).argmin(axis=1)]
+    def nearest(self, asked: Mapping[str, Any]) -> dict[str, np.ndarray]:
+        """For each mix that is ``asked`` for, the most similar cure, by header."""
+        offered = self.table.to_numpy()
+        points = np.column_stack([asked[name] for name in self.names])
+        chosen = offered[self._distances(points, offered, self.names).argmin(axis=1)]
+        return dict(zip(self.names, chosen.T, strict=True))
 
     def hold(self, asked: Mapping[str, Any]) -> None:
         """Leave only the cure that is most similar to this one."""
-        self.table = self.nearest({name: [asked[name]] for name in self.names})
+        self.table = pd.DataFrame(self.nearest({name: [asked[name]] for name in self.names}))
 
     def _companions(self) -> list[str]:
         """The rest, and unfamiliar times and temperatures: they go with the cure that had them."""
@@ -158,7 +165,9 @@ class CureChoices:
 
     def _with_companions(self, ovens: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
         """Each oven with each rest that the nearest tested oven had, or the user's own."""
-        distances = self._distances(ovens, tested[self._axes])
+        distances = self._distances(
+            ovens.to_numpy(float), tested[self._axes].to_numpy(float), self._axes
+        )
         oven, source = np.nonzero(distances == distances.min(axis=1, keepdims=True))
         found = tested.iloc[source].assign(**{n: ovens[n].to_numpy()[oven] for n in self._axes})
         for name in set(self.names) - set(self._axes):
@@ -166,8 +175,9 @@ class CureChoices:
                 found[name] = found[name].clip(*self._limits.ranges[name])
         return found.drop_duplicates()
 
-    def _distances(self, first: pd.DataFrame, second: pd.DataFrame) -> np.ndarray:
-        """In tested ranges. A blank, which marks a room, lies at the low end."""
-        tested = self._data.X[list(first)]
-        low, span = tested.min(), (tested.max() - tested.min()).replace(0, 1)
-        return cdist(*(((cures - low) / span).fillna(-0.2) for cures in (first, second)))
+    def _distances(self, first: np.ndarray, second: np.ndarray, names: list[str]) -> np.ndarray:
+        """In tested ranges. A blank, which marks a room, lies below the low end."""
+        low, span = np.array([self._ranges[name] for name in names]).T
+        return cdist(
+            *(np.nan_to_num((cures - low) / span, nan=-BLANK) for cures in (first, second))
+        )

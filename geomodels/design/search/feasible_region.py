@@ -14,7 +14,7 @@ from geomodels.columns.quantities import is_amount
 from geomodels.columns.schema import find
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.search import off_sheet
-from geomodels.design.search.cure_choices import CureChoices, with_true_temperatures
+from geomodels.design.search.cure_choices import BLANK, CureChoices, with_true_temperatures
 from geomodels.design.search.held_materials import choose_stock, descriptors
 from geomodels.design.search.rounding import nearest_stops, weighable
 from geomodels.design.search.user_limits import Limits
@@ -128,7 +128,7 @@ class Region:
             faults[f"No cure{within} was tested, or lies between two that were."] = np.ones(
                 len(mixes)
             )
-        misfit = self.limits.misfit(mixes.drop(columns=self.cures.names), self.spans)
+        misfit = self.limits.misfit(mixes, self.spans, apart_from=self.cures.names)
         faults["No mix meets all these limits at once."] = misfit
         if self.is_weighable:
             cause = "an amount is blank, or would have to be less than nothing"
@@ -224,7 +224,7 @@ class Region:
             self.stops.pop(name, None)
             if len(values.unique()) > 1:
                 # A blank, which marks a room, is reached from below the tested values.
-                below = self.data.X[name].min() - 0.2 * self.spans[name]
+                below = self.data.X[name].min() - BLANK * self.spans[name]
                 self.stops[name] = np.unique(values.fillna(below))
 
     def _molarities(self, columns: Mapping[str, Any]) -> dict[str, np.ndarray]:
@@ -291,7 +291,7 @@ class Region:
             for name, value in self.base.items()
         }
         if len(self.cures.table):
-            columns |= {name: cure.to_numpy() for name, cure in self.cures.nearest(columns).items()}
+            columns |= self.cures.nearest(columns)
         frame = pd.DataFrame(columns | self._molarities(columns))
         return self.links.apply(frame)
 

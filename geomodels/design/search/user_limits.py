@@ -1,7 +1,7 @@
 """A user's locks and bounds on the inputs."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -51,11 +51,13 @@ class Limits:
         checks = [table[n].between(*span) for n, span in self.ranges.items() if n in table]
         return np.all([np.ones(len(table), bool), *checks], axis=0)
 
-    def misfit(self, mixes: pd.DataFrame, spans: Mapping[str, float]) -> np.ndarray:
+    def misfit(
+        self, mixes: pd.DataFrame, spans: Mapping[str, float], apart_from: Collection[str] = ()
+    ) -> np.ndarray:
         """How far each mix lies outside the limits, in ``spans``; 0 if it meets them all."""
         misfit = np.zeros(len(mixes))
         for name, (low, high) in self.ranges.items():
-            if name not in mixes:
+            if name in apart_from:
                 continue
             values = mixes[name].to_numpy(float)
             beyond = np.maximum(low - values, 0) + np.maximum(values - high, 0)
