@@ -25,7 +25,7 @@ SMALL = [["Fly ash", "NaOH (M)", "CS"], [400, 8, 30], [380, 10, 33]]
 def run() -> Iterator[Row]:
     gm.read_mixes(books.delimited(SMALL))
     for rows, limit in ((2_500, 1), (25_000, 10)):
-        table = _table(rows, 30)
+        table = random_table(rows, 30)
         for kind, raw, plain in (
             ("CSV", table.to_csv(index=False).encode(), pd.read_csv),
             ("xlsx", xlsx_bytes({"Mixes": table}), lambda f: pd.read_excel(f, engine="calamine")),
@@ -43,19 +43,19 @@ def run() -> Iterator[Row]:
         yield from slip_rows()
 
 
-def _table(rows: int, columns: int) -> pd.DataFrame:
+def random_table(rows: int, columns: int, seed: int = 0) -> pd.DataFrame:
     """Random numbers, nearly all distinct: the slowest kind to read."""
-    values = np.random.default_rng(0).uniform(5, 90, (rows, columns)).round(2)
+    values = np.random.default_rng(seed).uniform(5, 90, (rows, columns)).round(2)
     return pd.DataFrame(values, columns=[*(f"x{n}" for n in range(columns - 1)), "Strength (MPa)"])
 
 
 def _awkward() -> Iterator[tuple[str, bytes]]:
     row = b"<row>" + b"<c><v>1</v></c>" * 8 + b"</row>"
     long = b"<worksheet><sheetData>" + row * 10**6 + b"</sheetData></worksheet>"
-    yield "25,001 results × 120 columns", _table(25_001, 120).to_csv(index=False).encode()
-    yield "201 columns × 15,000 rows", _table(15_000, 201).to_csv(index=False).encode()
+    yield "25,001 results × 120 columns", random_table(25_001, 120).to_csv(index=False).encode()
+    yield "201 columns × 15,000 rows", random_table(15_000, 201).to_csv(index=False).encode()
     yield "A million rows", books.delimited(SMALL + SMALL[1:] * 500_000)
-    yield "xlsx of 26,000 results × 30 columns", xlsx_bytes({"Mixes": _table(26_000, 30)})
+    yield "xlsx of 26,000 results × 30 columns", xlsx_bytes({"Mixes": random_table(26_000, 30)})
     yield "xlsx of a million rows", books.repacked(books.xlsx({"S": SMALL}), sheet1=long)
     yield "xlsx that unpacks to 1 GB", _bomb()
     yield "xlsx with a cell at XFD1048576", books.xlsx({"S": SMALL}, cells={"XFD1048576": 1})
