@@ -168,5 +168,6 @@ def _is_alike(unit: str, other: str) -> bool:
     return unit == other or same_kind(unit, other)
 
 
-def _words(text: str) -> list[str]:
-    return [word for word in spelt(without_age(text)) if not _SAYS_NOTHING.fullmatch(word)]
+@lru_cache(maxsize=4096)  # each header is held against every property's names
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in spelt(without_age(text)) if not _SAYS_NOTHING.fullmatch(word))

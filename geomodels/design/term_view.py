@@ -39,7 +39,11 @@ class View:
     follows: Collection[str] = ()
 
     def write(
-        self, before: pd.DataFrame, rows: pd.DataFrame, asked: Values, fuller: float = 1.0
+        self,
+        before: pd.DataFrame,
+        rows: pd.DataFrame,
+        asked: Values,
+        fuller: float | np.ndarray = 1.0,
     ) -> tuple[Values, Faults]:
         """The columns that follow, for ``rows`` with the ``asked`` terms.
 
@@ -48,9 +52,8 @@ class View:
         its total water otherwise, and a model has learned its way.
         """
         start = weighed_lines(self.recipe, before)
-        lines, faults = terms.proportion(
-            weighed_lines(self.recipe, rows), asked, dilute=self.dilutes
-        )
+        own = start if rows is before else weighed_lines(self.recipe, rows)
+        lines, faults = terms.proportion(own, asked, dilute=self.dilutes)
         if self.filling:
             full = fuller * self.filling.total(start)
             lines, overfilled = terms.filled(lines, self.filling, full)

@@ -222,45 +222,52 @@ class Views:
 
     def _proven(self, view: View) -> View | None:
         """``view`` with the columns that follow it, or None if the table cannot write it down."""
-        rows = self._probes
-        start = self.read(rows)
-        if not all(key in start for key in view.keys):
+        if not all(key in self._probed for key in view.keys):
             return None
-        trial, follows = replace(view, follows=list(rows)), set[str]()
-        nudges = [key for key in view.keys if self.varies(key)]
-        for key in [*nudges, *([None] if view.filling else [])]:
-            asked = {name: start[name] for name in view.keys}
-            if key:
-                middle = np.nanmin(self.tested[key]) + _spread(self.tested[key]) / 2
-                step = np.where(start[key] < middle, 0.1, -0.1) * _spread(self.tested[key])
-                asked[key] = start[key] + step
-            fuller = 1.0 if key else 1.02
-            written, faults = trial.write(rows, rows, asked, fuller)
-            moved = self._links.apply(rows.assign(**written))
-            is_made = ~np.any(list(faults.values()), axis=0)
-            is_right = self._agrees(self.read(moved), asked, key)
-            if view.filling:
-                full, now = (
-                    view.filling.total(weighed_lines(self.recipe, r)) for r in (rows, moved)
-                )
-                is_right &= np.abs(now / (fuller * full) - 1) < 0.005
-            if is_right[is_made].sum() <= is_made.sum() / 2:
-                return None
-            follows |= {
-                name
-                for name, values in written.items()
-                if not np.allclose(values[is_made], rows[name][is_made], 1e-4, equal_nan=True)
-            }
+        nudges = [*filter(self.varies, view.keys), *([None] if view.filling else [])]
+        if not nudges:
+            return replace(view, follows=set())
+        # A copy of the probes for each nudge, all weighed at once. That of None is made fuller.
+        nudge, probe = np.divmod(np.arange(len(nudges) * len(self._probes)), len(self._probes))
+        rows = self._probes.iloc[probe].reset_index(drop=True)
+        is_nudged = {key: nudge == number for number, key in enumerate(nudges)}
+        asked = {key: self._probed[key][probe] for key in view.keys}
+        for key in filter(None, nudges):
+            spread = _spread(self.tested[key])
+            step = np.where(asked[key] < np.nanmin(self.tested[key]) + spread / 2, 0.1, -0.1)
+            asked[key] = np.where(is_nudged[key], asked[key] + step * spread, asked[key])
+        fuller = np.where(is_nudged.get(None, False), 1.02, 1.0)
+        written, faults = replace(view, follows=list(rows)).write(rows, rows, asked, fuller)
+        moved = self._links.apply(rows.assign(**written))
+        is_made = ~np.any(list(faults.values()), axis=0)
+        is_right = self._agrees(self.read(moved), asked, is_nudged) & is_made
+        if view.filling:
+            full, now = (view.filling.total(weighed_lines(self.recipe, r)) for r in (rows, moved))
+            is_right &= np.abs(now / (fuller * full) - 1) < 0.005
+        if (np.bincount(nudge, is_right) <= np.bincount(nudge, is_made) / 2).any():
+            return None
+        before = rows[is_made]
+        follows = {
+            name
+            for name, values in written.items()
+            if not np.allclose(values[is_made], before[name].to_numpy(), 1e-4, equal_nan=True)
+        }
         return replace(view, follows=follows)
 
-    def _agrees(self, read: Values, asked: Mapping[str, np.ndarray], key: str | None) -> np.ndarray:
+    def _agrees(
+        self, read: Values, asked: Values, is_nudged: Mapping[str | None, np.ndarray]
+    ) -> np.ndarray:
         """Which rows came back as asked: the moved term to a third of its step, others as well."""
-        is_right = np.ones(len(self._probes), bool)
+        is_right = np.ones(len(next(iter(is_nudged.values()))), bool)
         for name, values in asked.items():
-            spread = _spread(self.tested[name]) if name in self.tested else 0.0
-            slack = spread / 30 if name == key else np.fmax(spread / 30, 0.01 * values)
-            is_right &= ~(np.abs(read[name] - values) > slack + 1e-9)
+            slack = _spread(self.tested[name]) / 30 if name in self.tested else 0.0
+            allowed = np.where(is_nudged.get(name, False), slack, np.fmax(slack, 0.01 * values))
+            is_right &= ~(np.abs(read[name] - values) > allowed + 1e-9)
         return is_right
+
+    @cached_property
+    def _probed(self) -> Values:
+        return self.read(self._probes)
 
     @cached_property
     def _probes(self) -> pd.DataFrame:

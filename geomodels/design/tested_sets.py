@@ -57,9 +57,12 @@ class MaterialSet:
                 self.combinations.to_dict("records"), self.is_absent, strict=True
             )
         ]
+        alike = pd.Series(words).groupby(words, sort=False)
         return [
-            f"{text} (no. {words[: n + 1].count(text)})" if words.count(text) > 1 else text
-            for n, text in enumerate(words)
+            f"{text} (no. {before + 1})" if count > 1 else text
+            for text, before, count in zip(
+                words, alike.cumcount(), alike.transform("size"), strict=True
+            )
         ]
 
     def position(self, mix: pd.Series) -> int | None:

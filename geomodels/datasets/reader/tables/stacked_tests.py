@@ -22,12 +22,13 @@ _OF_A_TITLE = re.compile(
 _ANY_RESULT = re.compile(r"(test |measured )?(result|value|reading)s?\W*\d?", re.IGNORECASE)
 _OTHER_STRENGTH = re.compile(r"(flexural|(split\w* )?tensile) strength", re.IGNORECASE)
 _SYMBOL_OF_STRENGTH = re.compile(r"(?<![a-z])(u?cs|f'?c[a-z]?)(?![a-z])", re.IGNORECASE)
+_A_LETTER = re.compile(r"[^\W\d_]")
 _A_FOOTNOTE = re.compile(r"^\s*[*†]|\b(not|notes?)\b", re.IGNORECASE)
 
 
 def named_test(text: str) -> str:
     """The test that a title or a cell names, as a header; empty if it names none."""
-    if _A_FOOTNOTE.search(text[:300]):
+    if not _A_LETTER.search(text[:300]) or _A_FOOTNOTE.search(text[:300]):
         return ""
     name = " ".join(_OF_A_TITLE.sub(" ", text[:300]).split()).strip(" :.-")
     if "compress" in name.casefold() or property_headers.property_named(name):
