@@ -16,7 +16,7 @@ with top.container():
     question = f"How does {noun} respond to one input, at several levels of another?"
     widgets.heading("Curves", question)
 with st.container():
-    model = ask_whose_materials(me, me.model())
+    model = ask_whose_materials(me, me.model(first_look=True))
     widgets.warn_if_changed(model)
 
 space = space_in_terms(me, model.data_)

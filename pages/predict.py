@@ -23,7 +23,7 @@ with top.container():
     widgets.heading("Predict", f"{question} this mix? Drag a slider, or type a value.")
 with st.container():
     share_link.follow(me)
-    model = ask_whose_materials(me, me.model())
+    model = ask_whose_materials(me, me.model(first_look=True))
     widgets.warn_if_changed(model)
 
 space = space_for(me, model)

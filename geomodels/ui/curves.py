@@ -15,7 +15,7 @@ from geomodels.design.slider_space import MixSpace
 from geomodels.models.base import Regressor
 from geomodels.papers.figure_presets import VIEWS
 from geomodels.ui import curve_choices as choices
-from geomodels.ui.common import session
+from geomodels.ui.common import provisional_mark, session
 from geomodels.ui.common.chart import chart
 from geomodels.ui.common.print_button import print_button
 from geomodels.ui.common.sliders import show_held
@@ -97,7 +97,9 @@ def _draw_curves(
 
 
 def _offer_print(model: Regressor, name: str, figure: go.Figure, key: str) -> None:
-    """Only once the model's errors are known, since they go with the figure."""
+    """Only once the model is final and its errors are known, since they go with the figure."""
+    if provisional_mark.is_marked():
+        return
     if model.validation_ is None or model.validation_.is_of_the_mean:
         return
     subject = f"{model.data_.target.full_name} as predicted by {model.LABEL}."

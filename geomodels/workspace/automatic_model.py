@@ -3,7 +3,8 @@
 import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from weakref import WeakValueDictionary
 
 from geomodels.chemistry.activators import SILICATES
 from geomodels.chemistry.assumptions import assumed_solutions
@@ -12,13 +13,15 @@ from geomodels.chemistry.materials import Materials
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.base import Regressor
+from geomodels.models.nature import with_what_matters
 from geomodels.models.strength.estimator import StrengthModel
-from geomodels.models.strength.tasks import fit_default
+from geomodels.models.strength.tasks import fit_default, is_provisional, is_rough
 from geomodels.workspace.database import Item
 from geomodels.workspace.jobs.runs import DEFAULT_MODEL, FURTHER_MODEL, Run, Runs
-from geomodels.workspace.jobs.sharing import identified
+from geomodels.workspace.jobs.sharing import anonymous, identified
 
 AT_ONCE = 3
+_TABLES: WeakValueDictionary[str, Dataset] = WeakValueDictionary()  # by the id of their run
 
 
 class AutomaticModel:
@@ -40,17 +43,33 @@ class AutomaticModel:
         self._item = identified(label, fit_default, self._arguments)
 
     def run(self, *, again: bool = False) -> Run:
-        """Its fit, started if need be. Earlier ones are deleted once they cannot stand in."""
+        """Its fit, started if need be. Earlier ones are deleted once they cannot stand in.
+
+        It has no update while its model is only good for a `first_look`. A fit that was stopped or
+        interrupted is begun again, so that a provisional model never stays.
+        """
         fits = self._fits()
-        own = next((self._runs.look(fit) for fit in fits if fit.id == self._item.id), None)
+        own = next((self._look(fit) for fit in fits if fit.id == self._item.id), None)
         if earlier := [fit for fit in fits if fit.id != self._item.id]:
             kept = None if own and own.update else self._earlier()
             for fit in earlier:
                 if kept is None or fit.id != kept.item.id:
                     self._runs.delete(fit)
-        if again or own is None or own.state == "interrupted":
-            return self._runs.look(self._runs.start(self._item, fit_default, self._arguments))
+        if again or own is None or own.state in ("interrupted", "stopped"):
+            return self._look(self._runs.start(self._item, fit_default, self._arguments))
         return own
+
+    def first_look(self) -> Regressor | None:
+        """Whatever model its fit has: even a rough one, or one that could not be refined."""
+        update = self._on_one_table(self._runs.look(self._item)).update
+        return update.model if update else None
+
+    @cached_property
+    def table(self) -> Dataset:
+        """What its models have as ``data_``: one object, so that it is surveyed only once."""
+        if (table := _TABLES.get(self._item.id)) is None:
+            table = with_what_matters(anonymous(self._arguments)["data"])
+        return _TABLES.setdefault(self._item.id, table)
 
     def has_begun(self) -> bool:
         return any(fit.id == self._item.id for fit in self._fits())
@@ -65,6 +84,18 @@ class AutomaticModel:
         self._runs.prepare(self._item, fit_default, self._arguments)
         self.run()
 
+    def _look(self, fit: Item) -> Run:
+        run = self._runs.look(fit)
+        if is_rough(run.update) or (is_provisional(run.update) and not run.live):
+            return replace(run, update=None)
+        return self._on_one_table(run)
+
+    def _on_one_table(self, run: Run) -> Run:
+        """Each model arrives from its worker, or from the store, with a copy of the same table."""
+        if run.update:
+            run.update.model.data_ = self.table
+        return run
+
     def _fits(self) -> list[Item]:
         fits = self._runs.of(self._item.owner, self._item.kind, self._item.dataset)
         return [fit for fit in fits if fit.fingerprint == self._item.fingerprint]
@@ -73,7 +104,8 @@ class AutomaticModel:
         for fit in reversed(self._fits()):
             if fit.id != self._item.id and fit.revision == self._item.revision:
                 with contextlib.suppress(InputError):  # a damaged one is only in the way
-                    if (run := self._runs.look(fit)).update:
+                    run = self._runs.look(fit)
+                    if run.update and not is_rough(run.update):
                         return run
         return None
 

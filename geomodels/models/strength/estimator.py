@@ -1,6 +1,6 @@
 """The default estimator."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from copy import copy
 from functools import cache, partial
@@ -16,6 +16,7 @@ from threadpoolctl import ThreadpoolController
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.base import Regressor
 from geomodels.models.conformal import Band
+from geomodels.models.folds import Split
 from geomodels.models.nature import from_scale, to_scale
 from geomodels.models.seeds import Seed, as_seed
 from geomodels.models.strength.band import LEVELS, least_spread, multipliers
@@ -97,6 +98,20 @@ class StrengthModel(Regressor):
                 model.process_, model.multipliers_ = fittings.pop(0).process(studies), None
         return models
 
+    def fit_roughly(self, data: Dataset) -> Self | None:
+        """A copy that predicts within a moment, to be shown while the model itself is fitted.
+
+        It is untuned, and learns from only some of the mixes. Its band and its errors come from
+        others. None for a table that is quick to fit anyway, or has too few mixes to spare.
+        """
+        model = clone(self)._adopt(data)
+        with _one_thread():
+            if not self._works_as(StrengthModel) or not (rough := model._fitting().rough()):
+                return None
+            model.process_, split = rough
+            model._size_band([split], lambda _: model.process_, every_fold=True)
+        return model
+
     def fit_in_stages(self, data: Dataset) -> Iterator[Self]:
         """Fit it, yielding at once any quicker model that can stand in, and itself at the end.
 
@@ -138,29 +153,39 @@ class StrengthModel(Regressor):
     def _calibrate(
         self, fitting: Fitting, *, trees: bool = True, every_fold: bool = False
     ) -> np.ndarray:
-        data, folds = self.data_, fitting.folds
+        folds = fitting.folds
         studies = studies_among([part for _, part in folds])
-        predicted, mixes = [], 0
-        errors, spreads, sizes = list[float](), list[float](), list[float]()
         with _one_thread():
-            for (_, test), part in folds:
-                has_enough = mixes * len(errors) >= ENOUGH
-                if has_enough and not every_fold:
-                    break
-                process = part.process(studies, trees=trees)
-                prediction, spread = process.predict(data.X.iloc[test], spread=True)
-                predicted.append(from_scale(prediction, data.target))
-                if not has_enough:
-                    measured = data.y.to_numpy()[test]
-                    # A slump of 0 is no miss of a prediction that lies beyond 0.
-                    is_miss = measured != predicted[-1]
-                    errors.extend(is_miss * (to_scale(measured, data.target) - prediction))
-                    spreads.extend(spread)
-                    sizes.extend(process.size(prediction))
-                    mixes += data.mix.iloc[test].nunique()
-            self.process_.predict(data.X.head(1), spread=True)  # so the first band is quick too
-        if self.validation_ is None and folds and len(predicted) == len(folds):
-            self.validation_ = Validation.of(data, [split for split, _ in folds], predicted)
+            return self._size_band(
+                [split for split, _ in folds],
+                lambda number: folds[number][1].process(studies, trees=trees),
+                every_fold=every_fold,
+            )
+
+    def _size_band(
+        self, splits: Sequence[Split], process_of: Callable[[int], Process], *, every_fold: bool
+    ) -> np.ndarray:
+        """``process_of`` gives the process of a split's training rows, by the split's number."""
+        data, predicted, mixes = self.data_, [], 0
+        errors, spreads, sizes = list[float](), list[float](), list[float]()
+        for number, (_, test) in enumerate(splits):
+            has_enough = mixes * len(errors) >= ENOUGH
+            if has_enough and not every_fold:
+                break
+            process = process_of(number)
+            prediction, spread = process.predict(data.X.iloc[test], spread=not has_enough)
+            predicted.append(from_scale(prediction, data.target))
+            if not has_enough:
+                measured = data.y.to_numpy()[test]
+                # A slump of 0 is no miss of a prediction that lies beyond 0.
+                is_miss = measured != predicted[-1]
+                errors.extend(is_miss * (to_scale(measured, data.target) - prediction))
+                spreads.extend(spread)
+                sizes.extend(process.size(prediction))
+                mixes += data.mix.iloc[test].nunique()
+        self.process_.predict(data.X.head(1), spread=True)  # so the first band is quick too
+        if self.validation_ is None and splits and len(predicted) == len(splits):
+            self.validation_ = Validation.of(data, splits, predicted)
         self.least_spread_ = least_spread(np.array(errors), np.array(spreads), data)
         floored = np.maximum(spreads, self.least_spread_ * np.sqrt(sizes))
         self.multipliers_ = multipliers(errors / floored, mixes)

@@ -25,6 +25,9 @@ LEAST_TREE_SHARE = 0.1  # less is not worth its ripples or its time
 # The probe is a tenth of the forest, and the process chose its kernel on the very mixes that it
 # holds out. Both make trees look worse than they prove.
 TREE_ALLOWANCE = 0.87
+ROUGH_ROWS = 800  # the most that a rough process learns from, and the most that it is tested on
+ROUGH_FROM_ROWS = 150  # a smaller table has its whole model within a second or so
+ROUGH_TEST_MIXES = 5
 
 
 class Fitting:
@@ -75,6 +78,21 @@ class Fitting:
             return self._with_literature(process, check(), studies)
         return process
 
+    def rough(self) -> tuple[Process, Split] | None:
+        """An untuned process of some mixes, their rows, and the rows of others to test it on.
+
+        None if the table has no need of one, or too few mixes to spare.
+        """
+        if not self.tries_trees and len(self.data) < ROUGH_FROM_ROWS:
+            return None
+        place = np.random.default_rng(self._seed).permutation(self._count)[self._mix]
+        is_held = place < self._count // FOLDS
+        train, test = (_first_rows(place, rows, ROUGH_ROWS) for rows in (~is_held, is_held))
+        if len(np.unique(place[test])) < ROUGH_TEST_MIXES:
+            return None
+        process = Process.fit(self.data.take(train), self._seed, self._fold[train], tune=False)[0]
+        return process, (train, test)
+
     def _with_literature(self, process: Process, checks: Checks, studies: set[int]) -> Process:
         if self.likeness is None or (known := experience_without(studies)) is None:
             return process
@@ -104,6 +122,12 @@ class Fitting:
         if share < LEAST_TREE_SHARE:
             return process
         return replace(process, trees=grower.forest(len(process.knots)), share=share)
+
+
+def _first_rows(place: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
+    """The positions of the rows under the mask ``among`` whose mixes have the first places."""
+    rows = np.flatnonzero(among)
+    return np.sort(rows[np.argsort(place[rows], kind="stable")[:most]])
 
 
 def studies_among(fittings: Sequence[Fitting]) -> set[int]:

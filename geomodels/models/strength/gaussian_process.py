@@ -96,7 +96,7 @@ class Process:
 
     @classmethod
     def fit(
-        cls, data: Dataset, seed: int, fold: np.ndarray
+        cls, data: Dataset, seed: int, fold: np.ndarray, *, tune: bool = True
     ) -> tuple["Process", Callable[[], Checks]]:
         """The process alone, and a function that checks each row with its ``fold`` held out.
 
@@ -110,7 +110,7 @@ class Process:
         bases = [Basis.fit(shape, recipes) for shape in BASES]
         points = [basis.expand(recipes) for basis in bases]
         results = Block(points, ages, (y - y.mean()) / sd, mix, *np.ones((2, len(y))))
-        kernel, results = learn(results, bases, rng)
+        kernel, results = learn(results, bases, rng, tune=tune)
         sources = [basis.source for basis in bases]
         anchors, alpha = solve(kernel, results, sources, rng)
 

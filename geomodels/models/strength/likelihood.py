@@ -67,12 +67,12 @@ class Block:
 
 
 def learn(
-    results: Block, bases: list[Basis], rng: np.random.Generator
+    results: Block, bases: list[Basis], rng: np.random.Generator, *, tune: bool = True
 ) -> tuple[RecipeKernel, Block]:
     """The most probable kernel, and ``results`` with the noise that each turned out to have.
 
     Blocks of like mixes are scored as if independent, so that time grows with the number of
-    rows and not with its cube.
+    rows and not with its cube. Without ``tune`` the kernel is the one believed beforehand.
     """
     sources = [basis.source for basis in bases]
     by_random_mix = np.argsort(rng.permutation(results.mix.max() + 1)[results.mix], kind="stable")
@@ -80,7 +80,7 @@ def learn(
     blocks, prior = results.partition(), Prior(len(sources[0]))
     moves = prior.start
     # Strays are looked for first too, before the kernel has bent itself to explain them.
-    for done in range(ROUNDS + 1):
+    for done in range(ROUNDS + 1 if tune else 1):
         if done:
             moves = _optimise(results.take(sample), sources, prior, moves)
         kernel = RecipeKernel.from_logs(prior.logs(moves))

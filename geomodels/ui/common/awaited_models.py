@@ -6,46 +6,79 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from geomodels.models.base import Regressor
+from geomodels.models.strength.tasks import is_provisional
+from geomodels.ui.common import provisional_mark
 from geomodels.ui.common.widgets import show_error
 from geomodels.workspace.automatic_model import AutomaticModel
 from geomodels.workspace.jobs.runs import Run
 
 REFIT_SECONDS = 2.0  # a refit that is this quick is waited for, so that the page changes only once
+FIRST_SECONDS = 1.0  # a first model that is this quick is waited for, with no word of waiting
 Fits = Mapping[str, Run | None]
 
 
-def settled(automatic: AutomaticModel) -> Run:
-    """Its fit, after a moment's wait if that is a refit."""
+def settled(automatic: AutomaticModel, *, first_look: bool = False) -> Run:
+    """Its fit, after a moment's wait if that is a refit, or a ``first_look`` is about to come."""
     run = automatic.run()
-    while run.state == "running" and run.update is None and run.seconds < REFIT_SECONDS:
-        if automatic.stand_in() is None:
+    while run.state == "running" and run.update is None:
+        if automatic.stand_in() is not None:
+            patience = REFIT_SECONDS
+        else:
+            patience = FIRST_SECONDS if first_look and automatic.first_look() is None else 0.0
+        if run.seconds >= patience:
             break
-        time.sleep(0.05)
+        time.sleep(0.03)
         run = automatic.run()
     return run
 
 
-def model_or_wait(automatic: Callable[[], AutomaticModel], run: Run, results: int) -> Regressor:
+def model_or_wait(
+    automatic: Callable[[], AutomaticModel], run: Run, results: int, *, first_look: bool = False
+) -> Regressor:
     """The model of ``run``, or one that stands in. With neither, the page ends here for now.
 
-    ``automatic`` is asked at each look, as another tab may change what is to be fitted.
+    ``automatic`` is asked at each look, as another tab may change what is to be fitted. A page
+    that only shows predictions can take a ``first_look`` at a rough model.
     """
     if run.update is not None:
+        if is_provisional(run.update):
+            provisional_mark.mark(True)
+            _say_provisional("Its figures may move a little")
         if run.live:  # it is still being refined, or its errors measured
-            st.fragment(_await_error, run_every=1)(automatic)
+            st.fragment(_await_next, run_every=1)(automatic, run.update.fraction)
         return run.update.model
     stand_in = automatic().stand_in() if run.live else None
-    st.fragment(_await_model, run_every=0.15)(automatic, stand_in is not None, results)
+    if stand_in is None and first_look and (rough := automatic().first_look()) is not None:
+        provisional_mark.mark(True)
+        if run.live:
+            _say_provisional("These figures are from a quick first fit, and will change")
+            st.fragment(_await_next, run_every=1)(automatic, None)
+        else:
+            st.warning("These figures are provisional: the model could not be refined.")
+            _show_failure(automatic, run)
+        return rough
+    has_stand_in = stand_in is not None
+    takes_rough = first_look and not has_stand_in
+    st.fragment(_await_model, run_every=0.15)(automatic, has_stand_in, results, takes_rough)
     if stand_in is None:
         st.stop()
+    provisional_mark.mark(True)
     return stand_in
 
 
 def watch(fits: Callable[[], Fits], seen: Fits) -> None:
     """Run the page again as each model arrives, and once more when the last has been refined."""
     with st.container():  # always there, so that what follows keeps its place
+        is_unsaid = not provisional_mark.is_marked()
+        if is_unsaid and any(run and is_provisional(run.update) for run in seen.values()):
+            provisional_mark.mark(True)
+            st.caption("Provisional: some of the models are still being refined.")
         if any(awaited := _awaited(seen)):
             st.fragment(_await_any, run_every=0.5)(fits, awaited)
+
+
+def _say_provisional(words: str) -> None:
+    st.info(f"**Provisional.** The model is still being refined. {words}.", icon="spinner")
 
 
 def _awaited(fits: Fits) -> tuple[set[str], bool]:
@@ -59,14 +92,19 @@ def _await_any(fits: Callable[[], Fits], awaited: tuple[set[str], bool]) -> None
         st.rerun()
 
 
-def _await_error(automatic: Callable[[], AutomaticModel]) -> None:
-    if not automatic().run().live:
+def _await_next(automatic: Callable[[], AutomaticModel], fraction: float | None) -> None:
+    """``fraction`` is that of the update on the page; None for a rough one."""
+    run = automatic().run()
+    if not run.live or (run.update and run.update.fraction) != fraction:
         st.rerun()
 
 
-def _await_model(automatic: Callable[[], AutomaticModel], has_stand_in: bool, results: int) -> None:
+def _await_model(
+    automatic: Callable[[], AutomaticModel], has_stand_in: bool, results: int, first_look: bool
+) -> None:
     run = automatic().run()
-    if run.update is not None or (has_stand_in and not run.live):
+    has_arrived = run.update is not None or (first_look and automatic().first_look() is not None)
+    if has_arrived or (has_stand_in and not run.live):
         st.rerun()
     if has_stand_in:
         doing = "The figures below are from the last fit, while the model is fitted again"
@@ -76,6 +114,11 @@ def _await_model(automatic: Callable[[], AutomaticModel], has_stand_in: bool, re
     elif run.live:
         st.info(f"Fitting a model to {results:,} results… {run.seconds:.0f} s", icon="spinner")
     else:
-        show_error(run.error)
-        if st.button("Try again"):
-            automatic().run(again=True)
+        _show_failure(automatic, run)
+
+
+def _show_failure(automatic: Callable[[], AutomaticModel], run: Run) -> None:
+    show_error(run.error)
+    if st.button("Try again"):
+        automatic().run(again=True)
+        st.rerun()

@@ -24,7 +24,7 @@ from geomodels.design.moulds import (
 )
 from geomodels.design.sheet import Sheet
 from geomodels.errors import InputError
-from geomodels.ui.common import clicks, session, widgets
+from geomodels.ui.common import clicks, provisional_mark, session, widgets
 from geomodels.ui.common.lots_line import sheet_cautions
 from geomodels.ui.common.material_forms import ask_for_missing, recipe_of, show_statements
 from geomodels.ui.common.new_lab import for_own_materials
@@ -59,6 +59,8 @@ def show_batch(data: Dataset, mix: pd.DataFrame, title: str = "Trial mix") -> No
     if data.is_simulated:
         sheet = replace(sheet, title=simulated.named(title))
         cautions = [f"{simulated.CREDIT} Do not cast from this sheet.", *cautions]
+    if provisional_mark.is_marked():
+        cautions.append(provisional_mark.ON_A_SHEET)
     if not me.model_reads_data:  # a printed sheet has no line above the page to say so
         cautions.append(
             f"This sheet follows revision {me.model_revision} of the table. Revision {me.revision} "

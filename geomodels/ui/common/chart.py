@@ -5,7 +5,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
-from geomodels.ui.common import clicks, simulated_mark
+from geomodels.ui.common import clicks, provisional_mark, simulated_mark
 from geomodels.ui.common.components import mount
 
 
@@ -19,7 +19,7 @@ def chart(figure: go.Figure, key: str, *, clickable: bool = False) -> Any:
         figure, key = theme.marked_simulated(figure), f"{key}-simulated"
     data = {
         "figure": figure.to_json(validate=False),
-        "name": key,
+        "name": f"{key}-provisional" if provisional_mark.is_marked() else key,
         "clickable": clickable,
         "answered": clicks.answered(),
     }

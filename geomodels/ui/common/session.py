@@ -11,6 +11,7 @@ from geomodels.columns.properties import STRENGTH
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.base import Regressor
+from geomodels.models.strength.tasks import is_provisional
 from geomodels.ui.common import awaited_models
 from geomodels.ui.common.choices import Choices
 from geomodels.ui.server.access import HOST, OWNER_HEADER
@@ -144,28 +145,30 @@ class Session(Choices):
         """The name of a model or a run, which says so if it is not of the current revision."""
         return name if revision == self.revision else f"{name} (revision {revision})"
 
-    def model(self) -> Regressor:
+    def model(self, *, first_look: bool = False) -> Regressor:
         """The active model. Until there is one, the page ends here and then comes back by itself.
 
         Its inputs are those of ``model.data_``, which may be fewer than the dataset's. On a
-        large table its ``validation_`` comes later, and the page is then run again. While it is
-        refitted to a new statement, the one before stands in, and the page says so.
+        large table it is provisional at first, its ``validation_`` may come later, and the page is
+        then run again. While it is refitted to a new statement, the one before stands in. The page
+        says so in both cases. With ``first_look``, a rough model will do until there is another.
         """
         if self.has_own_model:
             return self.desk.saved_model(self.model_id)
         if self.history.current != self.revision:
             st.rerun()
-        run = awaited_models.settled(self._automatic())
+        run = awaited_models.settled(self._automatic(), first_look=first_look)
         if run.item.revision != self.revision:
             st.rerun()
-        return awaited_models.model_or_wait(self._automatic, run, len(self.data))
+        results = len(self.data)
+        return awaited_models.model_or_wait(self._automatic, run, results, first_look=first_look)
 
     def model_if_ready(self) -> Regressor | None:
-        """As `model`, but never one that stands in."""
+        """As `model`, but never one that stands in or is provisional."""
         if self.has_own_model:
             return self.desk.saved_model(self.model_id)
         update = awaited_models.settled(self._automatic()).update
-        return update.model if update else None
+        return update.model if update and not is_provisional(update) else None
 
     def models(self, *, watch: bool = True) -> dict[str, Regressor | None]:
         """The active model of every property, in the table's order; None until it is fitted.

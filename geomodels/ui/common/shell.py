@@ -11,7 +11,7 @@ from geomodels.columns import display_units
 from geomodels.errors import InputError
 from geomodels.models.gasvr.tasks import WARM_UP, train
 from geomodels.models.strength.tasks import fit_default
-from geomodels.ui.common import clicks, session, simulated_mark
+from geomodels.ui.common import clicks, provisional_mark, session, simulated_mark
 from geomodels.ui.common.menus import menu
 from geomodels.ui.common.widgets import show_error
 from geomodels.ui.server.lifespan import server
@@ -23,6 +23,7 @@ OPEN_DIALOG = "shell/dialog"  # the state of one that stays open through reruns
 def show_active() -> None:
     """The one place where the dataset, property, model and units are seen and switched."""
     me = session.current()
+    provisional_mark.mark(False)  # until the page takes such a model
     with st.container(horizontal=True, vertical_alignment="center", key="active"):
         _switch("Dataset", "table", me.desk.dataset_names(), me.dataset_id, me.use_dataset)
         with contextlib.suppress(InputError):  # a damaged dataset can still be switched from

@@ -17,7 +17,7 @@ from geomodels.errors import InputError
 from geomodels.exports import csv_bytes
 from geomodels.models.metrics import metric_decimals, metric_label, shown_metric
 from geomodels.models.validation import Validation, too_good
-from geomodels.ui.common import simulated_mark
+from geomodels.ui.common import provisional_mark, simulated_mark
 from geomodels.ui.common.menus import column_labels
 from geomodels.ui.server.belongings import for_this_owner
 
@@ -91,7 +91,8 @@ def mixes_table(mixes: pd.DataFrame, columns: Columns, file_name: str | None = N
 
 def download(label: str, content: Callable[[], bytes], file_name: str, **options: Any) -> None:
     """A button whose file is made only when it is clicked, and is served to nobody else."""
-    name = re.sub(r"[^\w.() -]+", "_", simulated_mark.file_name(file_name)).lstrip(". ")
+    marked = provisional_mark.file_name(simulated_mark.file_name(file_name))
+    name = re.sub(r"[^\w.() -]+", "_", marked).lstrip(". ")
     options = {"key": f"download/{name}", "icon": ":material/download:", **options}
     in_these_units = shown_in(system())(content)  # it is called outside the page's run
     st.download_button(label, for_this_owner(in_these_units), name, on_click="ignore", **options)
