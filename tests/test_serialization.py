@@ -3,6 +3,7 @@ import inspect
 import io
 import json
 import sys
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -90,3 +91,40 @@ def test_bytes_and_digests_are_the_same_on_windows(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     assert zipfile.ZipInfo("x").create_system == 0
     assert (pack(value), digest(value)) == here
+
+
+def zipped(method):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as made:
+        content = {"array": 0, "dtype": "<f8", "shape": [10**6]}
+        manifest = {"product": "geomodels", "format": 2, "content": content}
+        made.writestr("manifest.json", json.dumps(manifest))
+        made.writestr("arrays/0", bytes(8 * 10**6), method)
+    return buffer.getvalue()
+
+
+BYTES = {"array": "a", "dtype": "|u1", "shape": [50_000]}
+EMPTY = {"array": "b", "dtype": "|u1", "shape": [10**7, 0]}
+SCALARS = {"dict": [[number, 0] for number in range(100)]}
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: zipped(zipfile.ZIP_DEFLATED),
+        lambda: zipped(zipfile.ZIP_BZIP2),
+        lambda: archive([[]] * 400_000),
+        lambda: archive({"table": [SCALARS, BYTES, {"dict": []}]}, a=bytes(50_000)),
+        lambda: archive({"tuple": BYTES}, a=bytes(50_000)),
+        lambda: archive(EMPTY, b=b""),
+    ],
+)
+def test_a_file_that_would_swell_is_refused_before_it_does(make):
+    raw = make()
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=r"^x "):
+            unpack(raw, "x")
+        assert tracemalloc.get_traced_memory()[1] < 3 * len(raw) + 500_000
+    finally:
+        tracemalloc.stop()

@@ -162,10 +162,11 @@ def _works(model: Regressor) -> bool:
     if validation is None:
         return False
     lengths = {len(part) for part in (data.X, data.y, data.mix, validation.predictions)}
+    if len(lengths) != 1:
+        return False
     band = np.array(model.predict_band(data.X.head(5)))
     return (
-        len(lengths) == 1
-        and band.shape == (3, min(5, len(data)))
+        band.shape == (3, min(5, len(data)))
         and bool(np.isfinite(band).all() and np.isfinite(validation.metrics["rmse"]))
         and len(data.columns) == model.n_features_in_
     )

@@ -5,6 +5,7 @@ import io
 import json
 import math
 import zipfile
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,11 @@ from geomodels.serialization.registry import UnknownClassError, form_named, form
 from geomodels.serialization.upgrades import upgraded
 
 FORMAT = 2
-MAX_UNPACKED_BYTES = 500_000_000
+# A node takes many times its size once it is read. A table of the most rows stays within these.
+MOST_VALUES = 3_000_000
+MOST_NODES = 300_000
+MOST_MEMBERS = 50_000
+_LISTED_MEMBER = b"PK\x01\x02"  # begins each entry of a zip's directory
 
 
 def pack(value: Any) -> bytes:
@@ -39,14 +44,16 @@ def digest(value: Any) -> str:
     return found.hexdigest()
 
 
-def unpack(raw: bytes, name: str = "The file") -> Any:
-    """The value that `pack` was given. A damaged, foreign or newer file is refused by ``name``."""
+def unpack(raw: bytes, name: str = "The file", *, is_own: bool = False) -> Any:
+    """The value that `pack` was given. A damaged, foreign or newer file is refused by ``name``.
+
+    So is one that would take far more memory than its size, unless it ``is_own``: packed here.
+    """
     try:
+        if not is_own and raw.count(_LISTED_MEMBER) > MOST_MEMBERS:
+            raise InputError(f"{name} has more parts than geomodels reads.")
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB.")
-            listed = "manifest.json" in archive.namelist()
-            manifest = json.loads(archive.read("manifest.json")) if listed else {}
+            manifest = _manifest(archive, len(raw), name, is_own)
             if manifest.get("product") != "geomodels":
                 raise InputError(f"{name} was not saved by geomodels.")
             if manifest["format"] > FORMAT:
@@ -64,6 +71,32 @@ def unpack(raw: bytes, name: str = "The file") -> Any:
         ) from error
     except Exception as error:  # zipfile, json, NumPy and pandas each fail in their own way
         raise InputError(f"{name} is damaged, or was not saved by geomodels.") from error
+
+
+def _manifest(archive: zipfile.ZipFile, size: int, name: str, is_own: bool) -> Any:
+    """Nothing is inflated, as the size that a compressed member claims may be any lie."""
+    if "manifest.json" not in archive.namelist():
+        return {}
+    members = archive.infolist()
+    if any(member.compress_type != zipfile.ZIP_STORED for member in members):
+        raise InputError(
+            f"{name} is a compressed zip, which geomodels never writes. Use the file as it was "
+            "saved."
+        )
+    if sum(max(member.file_size, member.compress_size) for member in members) > size:
+        raise ValueError("its members overlap")
+    if min(member.header_offset for member in members):
+        raise ValueError("cut short, so that a zip within it is taken for the whole")
+    text = archive.read("manifest.json")
+    nodes = text.count(b"[") + text.count(b"{") - text.count(b'{"float": "nan"}')
+    if not is_own and (nodes > MOST_NODES or text.count(b",") > MOST_VALUES):
+        raise InputError(f"{name} has more parts than geomodels reads.")
+    return json.loads(text.decode("ascii"), object_hook=_blank_or_node)
+
+
+def _blank_or_node(node: dict[str, Any]) -> Any:
+    """A column of text can have a great many blanks, so they are not kept as nodes."""
+    return math.nan if node == {"float": "nan"} else node
 
 
 def _member(name: str) -> zipfile.ZipInfo:
@@ -105,6 +138,12 @@ def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
     return {"class": form.name, "fields": {key: _encode(item, arrays) for key, item in fields}}
 
 
+def _check_columns(columns: Iterable[np.ndarray], index: np.ndarray) -> None:
+    """pandas would stretch a single value to the length of the index."""
+    if any(column.shape != (index.size,) for column in (index, *columns)):
+        raise ValueError("columns of different lengths")
+
+
 class _Reader:
     def __init__(self, archive: zipfile.ZipFile, stored_format: int) -> None:
         self.archive, self.stored_format = archive, stored_format
@@ -112,26 +151,33 @@ class _Reader:
 
     def decode(self, node: Any) -> Any:
         match node:
+            case {"shape": shape} if 0 in shape and math.prod(filter(None, shape)) > MOST_NODES:
+                raise ValueError("an empty array of any length costs its writer nothing")
             case None | str() | int() | float():
                 return node
             case list():
                 return [self.decode(item) for item in node]
             case {"float": text}:
                 return float(text)
-            case {"tuple": items}:
+            case {"tuple": list(items)}:
                 return tuple(self.decode(items))
-            case {"dict": pairs}:
+            case {"dict": list(pairs)}:
                 return dict(self.decode(pairs))
-            case {"objects": items, "shape": shape}:
-                return np.array(self.decode(items), dtype=object).reshape(shape)
+            case {"objects": list(items), "shape": shape}:
+                values = self.decode(items)
+                return np.fromiter(values, object, len(values)).reshape(shape)
             case {"array": number, "dtype": dtype, "shape": shape}:
                 self.unread.remove(member := f"arrays/{number}")
+                if np.dtype(dtype).kind not in "biuf":
+                    raise ValueError("not an array of numbers")
                 return np.frombuffer(self.archive.read(member), dtype).reshape(shape).copy()
-            case {"series": parts}:
+            case {"series": list(parts)}:
                 values, index, name = self.decode(parts)
+                _check_columns([values], index)
                 return pd.Series(values, index=index, name=name)
-            case {"table": parts}:
+            case {"table": list(parts)}:
                 columns, index, attrs = self.decode(parts)
+                _check_columns(columns.values(), index)
                 table = pd.DataFrame(columns, index=index)
                 table.attrs = attrs
                 return table

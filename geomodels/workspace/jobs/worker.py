@@ -68,7 +68,7 @@ class Worker:
                     continue
                 match self._pipe.recv():
                     case "update", content:
-                        yield unpack(content, "A task's result")
+                        yield unpack(content, "A task's result", is_own=True)
                     case "failed", message:
                         raise TaskError(message)
                     case "ended", _:
