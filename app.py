@@ -4,7 +4,7 @@ import streamlit as st
 
 from geomodels.paths import ASSETS
 from geomodels.ui import classroom
-from geomodels.ui.common import shell
+from geomodels.ui.common import recovery_notice, shell
 from geomodels.ui.server import lifespan
 
 PAGES = {
@@ -53,7 +53,8 @@ def main() -> None:
     with st.container():
         shell.show_if_simulated(page.title in OF_THE_DATASET)
         classroom.show_offer()
-    page.run()
+    with recovery_notice.shown():
+        page.run()
     shell.warm_up()
 
 

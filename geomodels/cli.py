@@ -15,7 +15,7 @@ from geomodels import __version__, server_settings
 from geomodels.errors import InputError
 from geomodels.paths import ROOT
 from geomodels.ui.server.accounts import own_account
-from geomodels.workspace.home import make_private
+from geomodels.workspace.home import claim, make_private, note_address
 from geomodels.workspace.join_tokens import Tokens, link, network_addresses
 
 FIRST_PORT = 8501
@@ -30,8 +30,10 @@ def main() -> None:
         os.environ["GEOMODELS_SCHEDULER"] = options.scheduler
     address = "0.0.0.0" if options.classroom else "127.0.0.1"
     try:
+        make_private(home := server_settings.current().home)
+        claim(home)  # before the port, which the first server may well have too
         port = _free_port(address, options.port)
-        make_private(server_settings.current().home)
+        note_address(home, port)
         if options.scheduler:
             from geomodels.evaluation.cluster import check
 

@@ -1,6 +1,6 @@
 """What have I saved?"""
 
-from geomodels.ui import saved
+from geomodels.ui import backup, saved
 from geomodels.ui.common import predictor_file, session, widgets
 
 me = session.current()
@@ -11,6 +11,7 @@ widgets.tabs(
         "Models": lambda: saved.show_models(me),
         "Datasets": lambda: saved.show_datasets(me),
         "Runs": lambda: saved.show_runs(me),
+        "Backup": lambda: backup.show_backup(me),
     },
 )
 saved.show_usage(me)

@@ -8,7 +8,7 @@ from geomodels.ui.common.widgets import callback, plain
 from geomodels.ui.server.access import HOST
 from geomodels.ui.server.lifespan import server
 from geomodels.workspace import handout
-from geomodels.workspace.join_tokens import Tokens, link, network_addresses
+from geomodels.workspace.join_tokens import DAMAGED, LINKS_CHANGED, Tokens, link, network_addresses
 
 
 def is_lecturer() -> bool:
@@ -16,6 +16,9 @@ def is_lecturer() -> bool:
 
 
 def show_join_link() -> None:
+    if (news := server().settings.home / DAMAGED).exists():
+        st.warning(plain(LINKS_CHANGED))
+        st.button("Got it", on_click=news.unlink, kwargs={"missing_ok": True})
     addresses = network_addresses()
     address = st.selectbox("Network address", addresses) if addresses[1:] else addresses[0]
     join = link(address, st.get_option("server.port"), server().tokens.student)
@@ -63,5 +66,6 @@ def _take(me: session.Session, created: float) -> None:
     me.choose("handout", created)
 
 
+@callback
 def _renew() -> None:
     server().tokens = Tokens.renew(server().settings.home, server().tokens.lecturer)

@@ -1,169 +1,287 @@
 """Everyone's saved work, in one SQLite file. A write happens whole or not at all."""
 
 import contextlib
-import hashlib
+import logging
 import sqlite3
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Iterator
-from dataclasses import astuple, dataclass, fields, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from geomodels.errors import InputError
-from geomodels.serialization import pack, unpack
+from geomodels.serialization import unpack
+from geomodels.workspace.items import FORMAT, INSERT, LABEL, SCHEMA, WITH_KEY, Item, Key, Row
 from geomodels.workspace.migration import migrate
+from geomodels.workspace.recovery import faults, rescue
+from geomodels.workspace.recovery.faults import DamageError, StoreError
+from geomodels.workspace.recovery.rolling_backup import RollingBackup
 
-FORMAT = 2
+__all__ = ["Item", "Store"]
+
 CACHED_BYTES = 100_000_000
 CACHE_ENTRY_BYTES = 500_000  # charged on top of the stored size, for what a model builds in use
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE IF NOT EXISTS items (
-    owner TEXT, kind TEXT, id TEXT, dataset TEXT, name TEXT, state TEXT,
-    created REAL, size INTEGER, revision INTEGER, fingerprint TEXT, digest TEXT, content BLOB,
-    PRIMARY KEY (owner, kind, id)
-);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+LOCK_SECONDS = 1.0
+_FAULTS = (sqlite3.Error, UnicodeDecodeError)  # the second where an error quotes damaged text
+Found = TypeVar("Found")
 
 
-@dataclass(frozen=True)
-class Item:
-    """The label on one saved thing. ``dataset`` is the id of the dataset that it belongs to.
-
-    ``revision`` is the one that a model or a run learned from, or a dataset's current one.
-    A table or a file is known again by its ``fingerprint``. That of a model or a run is the key of
-    the property that it predicts; where it is blank, that is the table's first.
-    """
-
-    owner: str
-    kind: str
-    id: str
-    dataset: str = ""
-    name: str = ""
-    state: str = ""
-    created: float = 0.0
-    size: int = 0
-    revision: int = 1
-    fingerprint: str = ""
-
-    def property_key(self, first: str) -> str:
-        """What a model or a run predicts, given the key of its table's ``first`` property."""
-        return self.fingerprint or first
-
-
-_LABEL = ", ".join(field.name for field in fields(Item))
+class _InterruptedError(StoreError):
+    """Damage was found and mended in the middle of a transaction."""
 
 
 class Store:
-    """Saved items by owner, kind and id. ``quota`` bounds the bytes of each owner."""
+    """Saved items by owner, kind and id. ``quota`` bounds the bytes of each owner.
+
+    Damage is mended when it is met, and `recovery.report` then says what that cost.
+    """
 
     def __init__(self, home: Path, quota: int | None = None) -> None:
-        self.quota = quota
-        self._lock = threading.RLock()
+        self.quota, self.repairs = quota, 0
+        self.lock = threading.RLock()
+        self.path = home / "workspace.sqlite"
         self._cache: OrderedDict[str, tuple[Any, int]] = OrderedDict()
-        path = home / "workspace.sqlite"
+        # What has left the cache but is still in use must not be unpacked into a second copy.
+        self._alive: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        self._staged: dict[Key, Item | None] | None = None  # the changes of the open transaction
+        self._failure = ""  # why a repair failed, after which nothing is read or written
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
         try:
             home.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
-            version = self._db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                raise InputError(f"{path} was saved by a newer geomodels. Upgrade to open it.")
-            if version == 0:
-                self._db.executescript("PRAGMA auto_vacuum = FULL;" + SCHEMA)
-            if version == 1:
-                migrate(self._db, path)
-        except (OSError, sqlite3.Error) as error:
-            raise InputError(f"Saved work in {path} cannot be opened: {error}.") from error
+            self.backup = RollingBackup(self.path)
+            rescue.put_in_place(self.path)
+            self._open()
+        except (OSError, *_FAULTS) as error:
+            if faults.is_damage(error):
+                self._mend()
+                return
+            cause = "another program has locked it" if faults.is_lock(error) else error
+            raise InputError(f"Saved work in {self.path} cannot be opened: {cause}.") from error
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
         """All that is written within is saved, or none of it. Nobody else writes meanwhile."""
-        with self._lock:
-            if self._db.in_transaction:
+        with self.lock:
+            if self._staged is not None:
                 yield
                 return
-            self._write("BEGIN IMMEDIATE")
+            self._attempt(lambda: self._db.execute("BEGIN IMMEDIATE"), is_write=True)
+            self._staged = {}
             try:
                 yield
+                self.backup.unmark()
                 self._write("COMMIT")
+                self.backup.note(self._staged)
             finally:
-                self._db.rollback()
+                self._staged = None
+                with contextlib.suppress(sqlite3.Error):  # closed, if it could not be mended
+                    self._db.rollback()
+
+    def freeing(self, delete: Callable[[], None]) -> None:
+        """Run ``delete`` as a transaction that works on a full disk too."""
+        with self.lock:
+            if self._staged is not None:
+                return delete()
+            return faults.even_if_full(self._db, lambda: self._change(delete))
 
     def put(self, item: Item, value: Any) -> None:
         """Save or replace an item."""
-        content = pack(value)
-        label = replace(item, created=item.created or time.time(), size=len(content))
-        row = (*astuple(label), hashlib.sha256(content).hexdigest(), content)
-        with self._lock:
-            self._check_room(item, len(content))
-            self._write(f"INSERT OR REPLACE INTO items VALUES ({', '.join('?' * len(row))})", *row)
+        row = Row.of(replace(item, created=item.created or time.time()), value)
+
+        def write() -> None:
+            self._check_room(row.item)
+            self._write(INSERT, *row.columns)
+            self._stage(item.key, row.item)
+
+        self._change(write)
 
     def get(self, item: Item, default: Any = None) -> Any:
         """An item's value. Equal values are one shared object, so never change what you get."""
-        where = "FROM items WHERE owner = ? AND kind = ? AND id = ?", item.owner, item.kind, item.id
-        with self._lock:
-            if not (rows := self._read(f"SELECT digest {where[0]}", *where[1:])):
+        with self.lock:
+            if not (rows := self._read(f"SELECT digest, size FROM items {WITH_KEY}", *item.key)):
                 return default
-            if (digest := rows[0][0]) not in self._cache:
-                content = self._read(f"SELECT content {where[0]}", *where[1:])[0][0]
-                value = unpack(content, f"“{item.name or item.id}”")
-                self._cache[digest] = value, len(content) + CACHE_ENTRY_BYTES
+            digest, size = rows[0]
+            if digest not in self._cache:
+                if (value := self._alive.get(digest)) is None:
+                    if (row := self.row(item.key)) is None:
+                        return default
+                    digest = row.digest  # another, if it had to be rescued
+                    value = unpack(row.content, f"“{item.name or item.id}”", is_own=True)
+                    with contextlib.suppress(TypeError):  # a plain value has no weak reference
+                        self._alive[digest] = value
+                self._cache[digest] = value, size + CACHE_ENTRY_BYTES
             self._cache.move_to_end(digest)
             while sum(size for _, size in list(self._cache.values())[:-1]) > CACHED_BYTES:
                 self._cache.popitem(last=False)
             return self._cache[digest][0]
 
+    def row(self, key: Key, *, is_listed: bool = False) -> Row | None:
+        """An item as it is stored, and known to be whole.
+
+        One that ``is_listed`` in an `index` and has not been deleted since must be there.
+        """
+        repairs = self.repairs
+
+        def read() -> Row | None:
+            found = self._db.execute(f"SELECT * FROM items {WITH_KEY}", key).fetchall()
+            row = Row.from_columns(found[0]) if found else None
+            if row and not (row.is_whole and row.item.key == key):
+                raise DamageError("an item does not match its digest")
+            if not row and is_listed and self.repairs == repairs:
+                unindexed = f"SELECT 1 FROM items NOT INDEXED {WITH_KEY}"
+                if self._db.execute(unindexed, key).fetchall():
+                    raise DamageError("an item is missing from the index")
+            return row
+
+        return self._attempt(read)
+
+    def index(self) -> dict[Key, tuple[Item, str]]:
+        """The label and digest of everyone's every item."""
+
+        def read() -> dict[Key, tuple[Item, str]]:
+            rows = self._db.execute(f"SELECT {LABEL}, digest FROM items NOT INDEXED").fetchall()
+            indexed = self._db.execute("SELECT owner FROM items ORDER BY owner").fetchall()
+            if len(rows) != len(indexed):
+                raise DamageError("the table and its index differ")
+            return {row[:3]: (Item(*row[:-1]), row[-1]) for row in rows}
+
+        return self._attempt(read)
+
     def items(self, **equal: str) -> list[Item]:
         """The items whose fields have these values, oldest first."""
         where = " AND ".join(f"{field} = ?" for field in equal)
-        rows = self._read(f"SELECT {_LABEL} FROM items WHERE {where}", *equal.values())
+        rows = self._read(f"SELECT {LABEL} FROM items WHERE {where}", *equal.values())
         return sorted((Item(*row) for row in rows), key=lambda item: item.created)
 
     def used(self, owner: str) -> int:
         return self._read("SELECT TOTAL(size) FROM items WHERE owner = ?", owner)[0][0]
 
     def rename(self, item: Item, name: str) -> None:
-        self._write(
-            "UPDATE items SET name = ? WHERE owner = ? AND kind = ? AND id = ?",
-            *(name, item.owner, item.kind, item.id),
-        )
+        def write() -> None:
+            self._write(f"UPDATE items SET name = ? {WITH_KEY}", name, *item.key)
+            for renamed in self.items(owner=item.owner, kind=item.kind, id=item.id):
+                self._stage(item.key, renamed)
+
+        self._change(write)
 
     def delete(self, item: Item) -> None:
         """Remove an item and, if it is a dataset, all that belongs to it."""
-        self._write(
-            "DELETE FROM items WHERE owner = ? AND (kind = ? AND id = ? OR dataset = ?)",
-            *(item.owner, item.kind, item.id, item.id if item.kind == "dataset" else None),
-        )
+        where = "FROM items WHERE owner = ? AND (kind = ? AND id = ? OR dataset = ?)"
+        values = *item.key, item.id if item.kind == "dataset" else None
+
+        def write() -> None:
+            keys = self._read(f"SELECT owner, kind, id {where}", *values)
+            self._write(f"DELETE {where}", *values)
+            for key in keys:
+                self._stage(key, None)
+
+        self.freeing(write)
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._db.close()
 
-    def _check_room(self, item: Item, size: int) -> None:
+    def _open(self) -> None:
+        if not self.path.exists():
+            if self.backup.path.exists():
+                raise DamageError("it is missing")
+            _create(self.path)
+        self._db = sqlite3.connect(
+            self.path, LOCK_SECONDS, check_same_thread=False, isolation_level=None
+        )
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise InputError(f"{self.path} was saved by a newer geomodels. Upgrade to open it.")
+        if version < 1:
+            raise DamageError("it is empty")
+        self._db.execute("SELECT 1 FROM items LIMIT 1").fetchall()
+        if version == 1:
+            migrate(self._db, self.path)
+
+    def _mend(self) -> None:
+        self._db.close()
+        self.repairs += 1
+        try:
+            done = rescue.rescue(self.path, self.backup)
+            self._open()
+        except (OSError, *_FAULTS) as error:
+            self._failure = (
+                f"{self.path.name} is damaged, and could not be repaired ({error}). It is kept as "
+                "it is. If the disk is full, free some space; then start geomodels again."
+            )
+            raise StoreError(self._failure) from error
+        kept = f"The damaged file is kept as {done.kept_as}. " if done.kept_as else ""
+        logging.getLogger(__name__).warning(
+            "%s was damaged or missing, and has been repaired. %sThe dashboard tells each person "
+            "what became of their work.",
+            *(self.path, kept),
+        )
+
+    def _check_room(self, item: Item) -> None:
         if self.quota is None:
             return
-        growth = size - sum(
-            i.size for i in self.items(owner=item.owner, kind=item.kind, id=item.id)
-        )
+        before = self.items(owner=item.owner, kind=item.kind, id=item.id)
+        growth = item.size - sum(earlier.size for earlier in before)
         if growth > 0 and self.used(item.owner) + growth > self.quota:
             raise InputError(
                 f"Not saved: your work fills its {self.quota / 1e6:g} MB. "
                 "Delete something on the Saved work page, then try again."
             )
 
+    def _stage(self, key: Key, item: Item | None) -> None:
+        assert self._staged is not None
+        self._staged[key] = item
+
+    def _change(self, write: Callable[[], None]) -> None:
+        """A change that stands alone is made again after a repair."""
+        with self.lock:
+            if self._staged is None:
+                with contextlib.suppress(_InterruptedError):
+                    with self.transaction():
+                        write()
+                    return
+            with self.transaction():
+                write()
+
     def _read(self, query: str, *values: Any) -> list[Any]:
-        with self._lock:
-            return self._db.execute(query, values).fetchall()
+        return self._attempt(lambda: self._db.execute(query, values).fetchall())
 
     def _write(self, statement: str, *values: Any) -> None:
-        try:
-            self._read(statement, *values)
-        except sqlite3.OperationalError as error:
-            raise InputError(
-                f"Not saved: the disk is full or cannot be written ({error}). "
-                "Earlier work is intact. Free some space, then try again."
-            ) from error
+        def write() -> None:
+            if not self._db.in_transaction:  # SQLite gave it up, at a fault that was passed over
+                raise StoreError("Not saved: an earlier part of this change failed. Try again.")
+            self._db.execute(statement, values)
+
+        self._attempt(write, is_write=True)
+
+    def _attempt(self, action: Callable[[], Found], *, is_write: bool = False) -> Found:
+        with self.lock:
+            if self._failure:
+                raise StoreError(self._failure)
+            try:
+                return action()
+            except _FAULTS as error:
+                if not faults.is_damage(error):
+                    raise faults.refusal(error, is_write) from error
+            self._mend()
+            if self._staged is not None:
+                raise _InterruptedError(
+                    "Not saved: the saved work was found damaged, and has been repaired. Try again."
+                )
+            try:
+                return action()
+            except _FAULTS as error:
+                raise faults.refusal(error, is_write) from error
+
+
+def _create(path: Path) -> None:
+    """It gets its name only once it is whole, so a workspace that is empty has been damaged."""
+    partial = path.with_name(f"{path.name}.partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(0o600)  # SQLite would let everyone read a new file
+    with contextlib.closing(sqlite3.connect(partial)) as database:
+        database.executescript(SCHEMA)
+    partial.replace(path)

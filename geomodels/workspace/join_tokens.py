@@ -1,13 +1,24 @@
 """The two links into a server: the students', and the private one of its owner."""
 
+import contextlib
 import hmac
 import json
+import os
+import re
 import secrets
 import socket
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 
 import psutil
+
+from geomodels.errors import InputError
+
+DAMAGED = "classroom.was-damaged"  # an empty file, there until the lecturer has seen the news
+LINKS_CHANGED = (
+    "classroom.json was damaged, so the join link and the lecturer's or private link have changed. "
+    "The old ones no longer work. Students keep their work when they join again."
+)
 
 
 @dataclass(frozen=True)
@@ -28,17 +39,35 @@ class Tokens:
     @classmethod
     def load(cls, home: Path) -> "Tokens":
         path = home / "classroom.json"
-        return cls(**json.loads(path.read_text())) if path.exists() else cls.renew(home)
+        try:
+            saved = path.read_bytes()
+        except FileNotFoundError:
+            return cls.renew(home)
+        with contextlib.suppress(ValueError, TypeError):
+            tokens = cls(**json.loads(saved))
+            if all(re.fullmatch(r"[\w-]+", token) for token in astuple(tokens)):
+                return tokens
+        tokens = cls.renew(home)
+        with contextlib.suppress(OSError):
+            (home / DAMAGED).touch(0o600)
+        print(f"geomodels: {LINKS_CHANGED}", flush=True)
+        return tokens
 
     @classmethod
     def renew(cls, home: Path, lecturer: str = "") -> "Tokens":
         """New tokens, which end the old ones. Students keep their work when they join again."""
         tokens = cls(secrets.token_urlsafe(16), lecturer or secrets.token_urlsafe(24))
-        home.mkdir(parents=True, exist_ok=True, mode=0o700)
         partial = home / "classroom.partial"
-        partial.touch(0o600)
-        partial.write_text(json.dumps(asdict(tokens)))
-        partial.replace(home / "classroom.json")
+        try:
+            home.mkdir(parents=True, exist_ok=True, mode=0o700)
+            partial.touch(0o600)
+            with partial.open("w", encoding="utf-8") as file:
+                json.dump(asdict(tokens), file)
+                file.flush()
+                os.fsync(file.fileno())  # or a power cut could leave it empty
+            partial.replace(home / "classroom.json")
+        except OSError as error:
+            raise InputError(f"New links cannot be saved in {home}: {error.strerror}.") from error
         return tokens
 
 

@@ -15,7 +15,7 @@ from geomodels.errors import InputError
 from geomodels.serialization import digest, pack, unpack
 
 # The table is written anew, as SQLite reads a column that follows a large blob slowly.
-_STEPS = (
+_NEW_TABLE = (
     "ALTER TABLE items RENAME TO format_1",
     """CREATE TABLE items (
         owner TEXT, kind TEXT, id TEXT, dataset TEXT, name TEXT, state TEXT,
@@ -25,12 +25,12 @@ _STEPS = (
     """INSERT INTO items
         SELECT owner, kind, id, dataset, name, state, created, size, 1, '', digest, content
         FROM format_1""",
-    """INSERT INTO items
-        SELECT owner, 'revision', id || '/1', id, 'As first loaded', '', created, size, 1, '',
-            digest, content
-        FROM format_1 WHERE kind = 'dataset'""",
     "DROP TABLE format_1",
 )
+_FIRST_REVISIONS = """INSERT INTO items
+    SELECT owner, 'revision', id || '/1', id, 'As first loaded', '', created, size, 1, '',
+        digest, content
+    FROM items WHERE kind = 'dataset'"""
 _MORTAR = "Limestone–pozzolan mortar"
 _MORTARS_REST = {"rest_time": 24.0}  # format 1 could not state it
 
@@ -42,13 +42,19 @@ def migrate(database: sqlite3.Connection, path: Path) -> None:
         if database.execute("PRAGMA user_version").fetchone()[0] != 1:
             return  # another process was first
         _back_up(path)
-        for step in _STEPS:
+        for step in _NEW_TABLE:
             database.execute(step)
-        for row, kind, key in database.execute("SELECT rowid, kind, id FROM items").fetchall():
-            # A damaged item is carried over as it is, and is refused by name when it is opened.
-            with contextlib.suppress(InputError, AttributeError, KeyError, TypeError, ValueError):
-                _upgrade(database, row, kind, key)
+        convert(database)
         database.execute("PRAGMA user_version = 2")
+
+
+def convert(database: sqlite3.Connection) -> None:
+    """The items of format 1, once they are in the table of format 2."""
+    database.execute(_FIRST_REVISIONS)
+    for row, kind, key in database.execute("SELECT rowid, kind, id FROM items").fetchall():
+        # A damaged item is carried over as it is, and is reported once it is read.
+        with contextlib.suppress(InputError, AttributeError, KeyError, TypeError, ValueError):
+            _upgrade(database, row, kind, key)
 
 
 def _back_up(path: Path) -> None:
@@ -76,7 +82,7 @@ def _back_up(path: Path) -> None:
 def _upgrade(database: sqlite3.Connection, row: int, kind: str, key: str) -> None:
     def read() -> Any:
         (content,) = database.execute("SELECT content FROM items WHERE rowid = ?", [row]).fetchone()
-        return unpack(content)
+        return unpack(content, is_own=True)
 
     def write(value: Any) -> None:
         content = pack(value)

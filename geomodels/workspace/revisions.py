@@ -150,7 +150,7 @@ class History:
         return [item.revision for item in self.revisions() if item.revision not in needed]
 
     def delete_unused(self) -> None:
-        with self.store.transaction():
+        def delete() -> None:
             for number in self.unused():
                 self.store.delete(self._item("revision", number))
                 self.store.delete(self._item("origin", number))
@@ -158,6 +158,8 @@ class History:
             for item in self.store.items(owner=self.owner, dataset=self.key, name=_LATER):
                 if item.kind == "value" and item.fingerprint not in read:
                     self.store.delete(item)
+
+        self.store.freeing(delete)
 
     def check(self, saw: int) -> None:
         if saw != self.current:

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from geomodels.errors import InputError
+from geomodels.workspace import database
 from geomodels.workspace.database import Item, Store
 
 SAVING_FOREVER = """
 import sys, itertools, pathlib, numpy
+from geomodels.workspace import database
 from geomodels.workspace.database import Item, Store
 store = Store(pathlib.Path(sys.argv[1]))
 for number in itertools.count():
@@ -65,12 +67,44 @@ def test_a_kill_during_a_save_leaves_the_last_whole_one(tmp_path, delay):
     assert set(saved) in ({last}, {last + 1})
 
 
-def test_a_newer_or_damaged_workspace_is_refused_and_left_alone(tmp_path):
+def test_a_newer_workspace_is_refused_and_left_alone(tmp_path):
     path = tmp_path / "workspace.sqlite"
     sqlite3.connect(path).execute("PRAGMA user_version = 99").connection.close()
     with pytest.raises(InputError, match="newer geomodels"):
         Store(tmp_path)
-    path.write_text("not a database, but somebody's all the same")
-    with pytest.raises(InputError, match="cannot be opened"):
-        Store(tmp_path)
-    assert path.read_text().startswith("not a database")
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_lock_is_reported_as_a_lock_and_is_not_taken_for_damage(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "LOCK_SECONDS", 0)
+    store, item = Store(tmp_path), Item("ann", "model", "m")
+    viewer = sqlite3.connect(store.path)
+    viewer.execute("BEGIN EXCLUSIVE")
+    for action in (lambda: store.put(item, 1), lambda: store.get(item), lambda: Store(tmp_path)):
+        with pytest.raises(InputError, match="another program has locked"):
+            action()
+    viewer.close()
+    store.put(item, 2)
+    assert (store.get(item), store.repairs) == (2, 0)
+
+
+def test_deleting_needs_no_room_for_a_journal(tmp_path):
+    store, item = Store(tmp_path), Item("ann", "model", "m")
+    store.put(item, np.zeros(100_000))
+    (tmp_path / "workspace.sqlite-journal").symlink_to(tmp_path / "no folder" / "journal")
+    with pytest.raises(InputError, match="disk is full or cannot be written"):
+        store.put(item, 1)
+    store.delete(item)
+    assert store.items(owner="ann") == []
+    assert store.path.stat().st_size < 50_000
+    assert store._read("PRAGMA journal_mode") == [("delete",)]
+
+
+def test_a_value_that_is_still_in_use_is_not_unpacked_twice(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "CACHED_BYTES", 0)
+    store, items = Store(tmp_path), [Item("ann", "model", key) for key in "ab"]
+    for number, item in enumerate(items):
+        store.put(item, np.full(3, number))
+    first, second = map(store.get, items)
+    assert store.get(items[0]) is first
+    assert store.get(items[1]) is second

@@ -12,6 +12,7 @@ import pytest
 from geomodels.errors import InputError
 from geomodels.workspace.database import Item, Store
 from geomodels.workspace.home import make_private
+from geomodels.workspace.recovery.news import reports
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 BACKUP = "workspace.sqlite.format-1"
@@ -94,7 +95,7 @@ def test_the_migrated_table_is_that_of_a_new_workspace(tmp_path):
         assert old._read(query) == new._read(query)
 
 
-def test_a_damaged_item_is_refused_by_name_and_harms_no_other(tmp_path):
+def test_a_damaged_item_is_reported_by_name_and_harms_no_other(tmp_path):
     with (
         contextlib.closing(sqlite3.connect(copied("format-1-lab", tmp_path))) as database,
         database,
@@ -104,15 +105,12 @@ def test_a_damaged_item_is_refused_by_name_and_harms_no_other(tmp_path):
             "WHERE kind IN ('dataset', 'handout') OR id = 'mortar/stated'"
         )
     store = Store(tmp_path)
-    damaged = []
-    for item in [*store.items(owner="host"), *store.items(owner="class")]:
-        try:
-            store.get(item)
-        except InputError as error:
-            assert "is damaged" in str(error)
-            damaged.append(item.kind)
-    assert damaged == ["revision", "value", "handout"]
-    assert store.items(kind="dataset")[0].name == "Autumn lab"
+    for item in store.items(owner="host"):
+        store.get(item)
+    (report,) = reports(store, "host", 0, is_host=True)
+    assert report.fates["lost"][:2] == ["the dataset “Autumn lab”", "revision 1 of “Autumn lab”"]
+    assert len(report.fates["lost"]) == 4
+    assert store.get(Item("host", "value", "/materials")).currency == "EUR"
 
 
 def test_without_a_backup_nothing_is_migrated(tmp_path):

@@ -233,6 +233,8 @@ def show_status(run: Run) -> None:
         st.caption(f"Finished in {duration(run.seconds)}.")
     elif run.state == "stopped" and run.update is None:
         st.info("Stopped before it had found anything.")
+    elif run.state == "interrupted" and run.update is not None:
+        st.info(f"{_ENDINGS[run.state]} What it had found by its last save is kept.")
     elif run.state in _ENDINGS:
         st.info(_ENDINGS[run.state])
     if run.error:

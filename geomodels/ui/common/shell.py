@@ -68,7 +68,7 @@ def warm_up() -> None:
 
 def on_error(error: Exception) -> bool:
     """A refusal is shown as it is. Streamlit logs anything else."""
-    unknown = "Something went wrong on this page. Your saved work is safe; the log has details."
+    unknown = "Something went wrong on this page. The server's log has details."
     show_error(error if isinstance(error, InputError) else unknown)
     return True
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from geomodels.datasets.examples import example
 from geomodels.datasets.reader.files.grid import as_text
+from geomodels.datasets.reader.size_limits import MAX_BYTES
 from geomodels.datasets.reader.tables.choose import ALL
 from geomodels.datasets.template import blank_template
 from geomodels.datasets.upload import Upload
@@ -43,6 +44,7 @@ def show_sources() -> None:
     left.file_uploader(
         "Your spreadsheet, as it is: xlsx, xls, ods, CSV or TSV",
         key=key,
+        max_upload_size=MAX_BYTES // 2**20,
         on_change=_take_file,
         args=(key,),
     )

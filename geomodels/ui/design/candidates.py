@@ -6,6 +6,7 @@ import streamlit as st
 from geomodels.columns.shown_tables import for_file
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.reader.api import read_candidates
+from geomodels.datasets.reader.size_limits import MAX_BYTES
 from geomodels.design.predict_table import predict_table
 from geomodels.exports import xlsx_bytes
 from geomodels.models.base import Regressor
@@ -20,7 +21,12 @@ FILE_TYPES = ["xlsx", "xls", "ods", "csv", "tsv", "txt"]
 
 def show_candidates(me: Session, model: Regressor, data: Dataset) -> None:
     st.caption("Upload mixes with the same columns as your table. They need no results.")
-    upload = st.file_uploader("Mixes to predict", FILE_TYPES, key=f"candidates/{me.dataset_id}")
+    upload = st.file_uploader(
+        "Mixes to predict",
+        FILE_TYPES,
+        key=f"candidates/{me.dataset_id}",
+        max_upload_size=MAX_BYTES // 2**20,
+    )
     if upload is not None:
         mixes = read_candidates(upload.getvalue(), data)
     elif len(data.untested):

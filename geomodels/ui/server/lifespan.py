@@ -1,6 +1,7 @@
 """What lives as long as the server: saved work, the job queue, the gate and static files."""
 
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache, cached_property
@@ -16,14 +17,16 @@ from streamlit import config
 from threadpoolctl import threadpool_limits
 
 from geomodels import server_settings
+from geomodels.errors import InputError
 from geomodels.paths import ASSETS
 from geomodels.ui.server import live_curves
 from geomodels.ui.server.access import Gate
 from geomodels.ui.server.belongings import OwnFilesOnly
 from geomodels.workspace.database import Store
-from geomodels.workspace.home import make_private
+from geomodels.workspace.home import claim, make_private, note_address, release
 from geomodels.workspace.jobs.runs import Runs
 from geomodels.workspace.join_tokens import Tokens, link
+from geomodels.workspace.recovery.keeper import Keeper
 from geomodels.workspace.revisions import BUNDLED
 from geomodels.workspace.user_work import Desk
 
@@ -38,10 +41,13 @@ class Server:
         os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
         self.settings = server_settings.current()
         make_private(self.settings.home)
+        claim(self.settings.home)
+        note_address(self.settings.home, config.get_option("server.port"))
         quota = int(self.settings.quota_mb * 1e6) if self.settings.shared else None
         self.store = Store(self.settings.home, quota)
         workers = min(MAX_WORKERS, max(2, (os.cpu_count() or 2) // 2))
         self.runs = Runs(self.store, workers, self.settings.shared)
+        self.keeper = Keeper(self.store)
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -52,7 +58,9 @@ class Server:
 
     def close(self) -> None:
         self.runs.close()
+        self.keeper.close()
         self.store.close()
+        release(self.settings.home)
 
 
 @cache
@@ -63,6 +71,12 @@ def server() -> Server:
 
 @asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
+    try:
+        _ = server().tokens
+    except InputError as error:
+        print(f"geomodels: {error}", file=sys.stderr, flush=True)
+        os._exit(1)  # the web server would print any exception, even SystemExit, as a traceback
+    server().keeper.start()
     if server().settings.framed_by:  # uploads need Streamlit's own cookie inside the frame
         config.set_option("server.xsrfCookieSameSite", "none")
         config.set_option("server.xsrfCookiePartitioned", True)

@@ -10,6 +10,7 @@ import streamlit as st
 from geomodels.datasets import simulated
 from geomodels.datasets.add_results import counted
 from geomodels.datasets.examples import EXAMPLES
+from geomodels.datasets.reader.size_limits import MAX_BYTES
 from geomodels.datasets.trial import Entry, Result, Series, Trial
 from geomodels.datasets.upload import Upload
 from geomodels.design.trial_workbook import read_workbook
@@ -103,7 +104,7 @@ def _take_file(me: Session, standing: Standing) -> None:
     series = standing.series
     label = "The results workbook" + ", a batch sheet's, or your lab's own" * bool(standing.data)
     key = f"trials/file/{series.id}/{st.session_state.get(_FILES, 0)}"
-    file = st.file_uploader(label, FILE_TYPES, key=key)
+    file = st.file_uploader(label, FILE_TYPES, key=key, max_upload_size=MAX_BYTES // 2**20)
     if series.trials:
         papers.offer_workbook(me, standing)
     elif series.id in EXAMPLES:

@@ -1,5 +1,6 @@
 """People's runs: started, followed, stopped and saved. Identical runs are computed once."""
 
+import contextlib
 import threading
 import time
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from geomodels.workspace.database import Item, Store
 from geomodels.workspace.jobs.queue import Job, Queue
 from geomodels.workspace.jobs.sharing import anonymous, identified, with_words
 from geomodels.workspace.names import unused
+from geomodels.workspace.recovery.faults import StoreError
 
 CHECKPOINT_SECONDS = 10.0
 MAX_UNSAVED = 3
@@ -65,6 +67,10 @@ class Runs:
         self._arguments: dict[Item, dict[str, Any]] = {}  # each follower's own, names and all
         self._saved_at: dict[Item, float] = {}
         self._unsaved: dict[Item, Run] = {}
+        for item in store.items(state="running"):  # the last server was killed
+            if item.kind not in AUTOMATIC:
+                with contextlib.suppress(InputError):
+                    self._keep(self._saved(item))
 
     def start(self, label: Item, task: Task, arguments: dict[str, Any]) -> Item:
         """Start a run, join or copy the same one, or take up an unfinished one of one's own.
@@ -79,8 +85,8 @@ class Runs:
                 return earlier.item
             item = replace(item, name=earlier.item.name) if earlier else item
             self._check_room(item)
-            if done := self._store.items(kind=item.kind, id=item.id, state="done"):
-                self._keep(replace(self._saved(done[0]), item=item, arguments=arguments))
+            if done := self._done(item):
+                self._keep(replace(done, item=item, arguments=arguments))
                 return item
             job = next((job for other, job in self._following.items() if other.id == item.id), None)
             if job is None:
@@ -94,7 +100,7 @@ class Runs:
     def prepare(self, label: Item, task: Task, arguments: dict[str, Any]) -> None:
         """Compute a run here and now, unless it has been, so that whoever starts it has it."""
         item = identified(label, task, arguments)
-        if not self._store.items(kind=item.kind, id=item.id, state="done"):
+        if not self._done(item):
             self._keep(Run(item, "done", arguments, finish(task(**anonymous(arguments)))))
 
     def of(self, owner: str, kind: str, dataset: str) -> list[Item]:
@@ -150,7 +156,7 @@ class Runs:
     def close(self) -> None:
         with self._lock:
             for item in list(self._following):
-                self._checkpoint(item)
+                self._keep(replace(self._current(item), state="interrupted"))
                 self._leave(item)
         for queue in (self._training, *self._automatic.values()):
             queue.close()
@@ -178,7 +184,24 @@ class Runs:
         return Run(item, state, self._arguments[item], job.update, job.error, place, seconds)
 
     def _saved(self, item: Item) -> Run:
-        return Run(item, item.state, **self._store.get(item))
+        """A saved run. An automatic model that cannot be read is as good as never fitted."""
+        try:
+            content = self._store.get(item)
+        except InputError as error:
+            if item.kind not in AUTOMATIC or isinstance(error, StoreError):
+                raise
+            content = None
+        if content is None:
+            return Run(item, "interrupted", {})
+        return Run(item, "interrupted" if item.state == "running" else item.state, **content)
+
+    def _done(self, item: Item) -> Run | None:
+        """Anyone's finished run of the same id. A damaged one is passed over, name and all."""
+        for done in self._store.items(kind=item.kind, id=item.id, state="done"):
+            with contextlib.suppress(InputError):
+                if (run := self._saved(done)).state == "done":
+                    return run
+        return None
 
     def _leave(self, item: Item) -> None:
         job = self._following.pop(item, None)
@@ -198,9 +221,9 @@ class Runs:
                     self._checkpoint(item)
 
     def _checkpoint(self, item: Item) -> None:
-        """Save the run as interrupted, which is what it will be if the server ends now."""
+        """Save the run as running. If the server is killed now, the next finds it interrupted."""
         self._saved_at[item] = time.monotonic()
-        self._keep(replace(self._current(item), state="interrupted"))
+        self._keep(replace(self._current(item), state="running"))
 
     def _keep(self, run: Run) -> None:
         """Save a run and its model; with no room, hold it in memory and say so."""
@@ -211,7 +234,7 @@ class Runs:
         content = {"arguments": run.arguments, "update": run.update, "seconds": run.seconds}
         try:
             self._store.put(replace(item, state=run.state), {**content, "error": error})
-            if item.kind not in AUTOMATIC and run.state in ("done", "stopped"):
+            if item.kind not in AUTOMATIC and run.state in ("done", "stopped", "interrupted"):
                 self._keep_model(run)
         except InputError as refusal:
             self._unsaved[item] = replace(run, error=error or str(refusal))
@@ -219,7 +242,8 @@ class Runs:
     def _keep_model(self, run: Run) -> None:
         if run.update is None or run.update.model is None:
             return
-        name = run.item.name if run.state == "done" else f"{run.item.name} (stopped early)"
+        ending = {"stopped": " (stopped early)", "interrupted": " (interrupted)"}
+        name = run.item.name + ending.get(run.state, "")
         item = replace(run.item, kind="model", id=run.model_id, state="")
         saved = self._store.items(owner=item.owner, kind=item.kind, dataset=item.dataset)
         if all(other.id != item.id for other in saved):
