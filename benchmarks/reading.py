@@ -56,6 +56,11 @@ def _awkward() -> Iterator[tuple[str, bytes]]:
     yield "201 columns × 15,000 rows", random_table(15_000, 201).to_csv(index=False).encode()
     yield "A million rows", books.delimited(SMALL + SMALL[1:] * 500_000)
     yield "xlsx of 26,000 results × 30 columns", xlsx_bytes({"Mixes": random_table(26_000, 30)})
+    for count, columns in ((26_000, 30), (60_000, 12), (4_000, 201)):
+        table = random_table(count, columns)
+        rows = [list(table), *table.to_numpy().tolist()]
+        yield f"xls of {count:,} results × {columns} columns", books.xls({"S": rows})
+        yield f"ods of {count:,} results × {columns} columns", books.long_ods(rows)
     yield "xlsx of a million rows", books.repacked(books.xlsx({"S": SMALL}), sheet1=long)
     yield "xlsx that unpacks to 1 GB", _bomb()
     yield "xlsx with a cell at XFD1048576", books.xlsx({"S": SMALL}, cells={"XFD1048576": 1})

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import itertools
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +66,25 @@ def ods(sheets, stray=None):
             sheet.addElement(_ods_row([gap, _ods_cell("x")]))
         book.spreadsheet.addElement(sheet)
     return _saved(book)
+
+
+def long_ods(rows):
+    """As `ods` for one sheet of plain cells, but quick. Equal neighbours repeat."""
+    xml = []
+    for row in rows:
+        xml.append("<table:table-row>")
+        for value, same in itertools.groupby(row):
+            count = len(list(same))
+            repeats = f' table:number-columns-repeated="{count}"' if count > 1 else ""
+            kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+            xml.append(f"<table:table-cell{repeats} office:value-type={kind}>")
+            xml.append(f"<text:p>{value}</text:p></table:table-cell>")
+        xml.append("</table:table-row>")
+    content = (
+        '<office:document-content><office:body><office:spreadsheet><table:table table:name="S">'
+        f"{''.join(xml)}</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    return repacked(ods({"S": []}), content=content.encode())
 
 
 def repacked(raw, **replaced):

@@ -185,3 +185,19 @@ def test_a_large_workbook_is_counted_by_its_strengths_before_it_is_read(monkeypa
         refuse_oversized(books.xlsx({"S": [*rows, ["L", 400, 20]]}))
     with pytest.raises(gm.InputError, match="200 columns"):
         refuse_oversized(books.xlsx({"S": [row + row[1:2] * 197 for row in rows[:3]]}))
+
+
+@pytest.mark.parametrize("write", [lambda rows: books.xls({"S": rows}), books.long_ods])
+def test_an_oversized_xls_or_ods_is_refused_from_its_strengths_alone(write, monkeypatch):
+    monkeypatch.setattr(workbook, "_SLOW_BYTES", 0)
+    monkeypatch.setattr(size_limits, "MAX_RESULTS", 600)
+    headers = ["Fly ash", "GGBS", "CS 7d", "NaOH (M)", "CS 28d"]
+    rows = [headers, *([200, 200, 8 + n % 2, 8, 8 + n % 3] for n in range(300))]  # with repeats
+    raw = write([*rows, [200, 200, "-", 8, "-"]])
+    refuse_oversized(raw)
+    (sheet,) = workbook.read_workbook(raw, [4])
+    assert (sheet.rows[2], sheet.rows[301]) == ([200, 200, 8, 8, 8], ["", "", "", "", 10])
+    with pytest.raises(gm.InputError, match="601 results"):
+        refuse_oversized(write([*rows, [200, 200, 20]]))
+    with pytest.raises(gm.InputError, match="200 columns"):
+        refuse_oversized(write([row + row[1:2] * 197 for row in rows[:3]]))

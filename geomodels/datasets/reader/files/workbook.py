@@ -24,6 +24,7 @@ from geomodels.errors import InputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SLOW_BYTES = 20 * 2**20  # of a sheet's XML: about a second to read
+_XML_PER_XLS = 5  # bytes for the same cells
 _ROOT = Path(__file__).parents[4]  # where the child finds this package, installed or not
 _SLOTS = threading.Semaphore(2)  # bounds memory when a whole class uploads at once
 _DAMAGED = (
@@ -40,13 +41,13 @@ _NO_FORMATS = (
 )
 
 
-def read_workbook(raw: bytes, letters: list[str] | None = None) -> list[Grid]:
+def read_workbook(raw: bytes, columns: list[int] | None = None) -> list[Grid]:
     """The sheets of an xlsx, xls or ods file; hidden ones are left out, with a note.
 
-    Given ``letters``, only those columns of an xlsx are read beyond each sheet's first rows.
+    Given ``columns``, by position, only those are read beyond each sheet's first rows.
     """
     _check_unpacked_size(raw)
-    answer = _run_child(raw, letters)
+    answer = _run_child(raw, columns)
     if "refused" in answer:
         raise InputError(f"The workbook {answer['refused']}")
     notes = [f"{cells}: left out, far from any table." for cells in answer["strays"]]
@@ -67,10 +68,11 @@ def read_workbook(raw: bytes, letters: list[str] | None = None) -> list[Grid]:
     return sheets
 
 
-def is_large_xlsx(raw: bytes) -> bool:
-    return (
-        sum(part.file_size for part in _parts(raw) if "worksheets/" in part.filename) > _SLOW_BYTES
-    )
+def is_large_workbook(raw: bytes) -> bool:
+    """Whether it takes about a second to read, or more, however small it is packed."""
+    is_xls = raw.startswith(SIGNATURES[1])
+    size = len(raw) * _XML_PER_XLS if is_xls else sum(part.file_size for part in _parts(raw))
+    return size > _SLOW_BYTES
 
 
 def _parts(raw: bytes) -> list[zipfile.ZipInfo]:
@@ -92,7 +94,7 @@ def _check_unpacked_size(raw: bytes) -> None:
         )
 
 
-def _run_child(raw: bytes, letters: list[str] | None) -> dict[str, Any]:
+def _run_child(raw: bytes, columns: list[int] | None) -> dict[str, Any]:
     command = [
         sys.executable,
         "-P",
@@ -100,7 +102,7 @@ def _run_child(raw: bytes, letters: list[str] | None) -> dict[str, Any]:
         "geomodels.datasets.reader.files.workbook_process",
         str(size_limits.MAX_ROWS),
         str(size_limits.MAX_WORKBOOK_MEMORY),
-        json.dumps(letters),
+        json.dumps(columns),
     ]
     paths = filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")])
     env = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}

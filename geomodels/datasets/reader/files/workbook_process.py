@@ -17,25 +17,25 @@ from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError
 
-from geomodels.datasets.reader.files import durations, percent_formats
+from geomodels.datasets.reader.files import abridging, durations, percent_formats
 
-_CELL_BODY = rb"[^>/]*>(?:[^<]|<(?!/?c[ >]))*+</c>"
 # Calamine allocates the whole rectangle around a sheet's cells, so far-away ones go beforehand.
-_FAR_CELL = re.compile(rb'<c r="([A-Z]{3}\d+|[I-Z][A-Z]\d{5,}|[A-Z]+\d{6,})"' + _CELL_BODY)
+_FAR_CELL = re.compile(
+    rb'<c r="([A-Z]{3}\d+|[I-Z][A-Z]\d{5,}|[A-Z]+\d{6,})"' + abridging.XLSX_CELL_BODY
+)
 _FAR_ROWS = re.compile(
     rb'<table:table-row [^>]*rows-repeated="\d{5,}"[^>]*>(?:<table:table-cell[^>]*/>)*+'
     rb"</table:table-row>(.{0,5000}?)(?=</table:table>)",
     re.DOTALL,
 )
-_FIRST_ROWS = re.compile(rb"(?>.*?</row>){250}", re.DOTALL)
 MOST_STRAYS = 100
 
 
-def read(raw: bytes, max_rows: int, letters: list[str] | None = None) -> dict[str, Any]:
+def read(raw: bytes, max_rows: int, columns: list[int] | None = None) -> dict[str, Any]:
     strays: list[str] = []
     is_xls = not raw.startswith(b"PK")
     styles = [] if is_xls else _percent_styles(raw)
-    cells = raw if is_xls else _rewritten(raw, max_rows, letters, styles or [], strays)
+    cells = raw if is_xls else _rewritten(raw, max_rows, columns, styles or [], strays)
     is_ods = b"opendocument.spreadsheet" in cells[:200]
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(cells))
     del cells
@@ -44,12 +44,14 @@ def read(raw: bytes, max_rows: int, letters: list[str] | None = None) -> dict[st
     for about in workbook.sheets_metadata:
         if str(about.typ).endswith("WorkSheet"):
             sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
-            rows = _rows(sheet, max_rows, is_ods)
+            rows = _rows(sheet, max_rows, is_ods, columns if is_xls else None)
             merges[about.name] = [] if is_ods else sheet.merged_cell_ranges
             hidden = not str(about.visible).endswith(".Visible")
             sheets.append({"name": about.name, "rows": rows, "hidden": hidden})
     filled = {each["name"]: each["rows"] for each in sheets if each["rows"]}
-    has_formats = _show_xls_percentages(raw, filled) if is_xls and filled else styles is not None
+    has_formats = styles is not None
+    if is_xls and filled and columns is None:
+        has_formats = _show_xls_percentages(raw, filled)
     for name, rows in filled.items():
         _fill_merged(rows, merges[name])
     return {"sheets": sheets, "strays": strays, "has_formats": has_formats}
@@ -89,7 +91,7 @@ def _unpacked(source: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _rewritten(
-    raw: bytes, max_rows: int, letters: list[str] | None, styles: list[int], strays: list[str]
+    raw: bytes, max_rows: int, columns: list[int] | None, styles: list[int], strays: list[str]
 ) -> bytes:
     """The same workbook, unpacked and trimmed, with its percentages as text."""
     copy = io.BytesIO()
@@ -97,25 +99,17 @@ def _rewritten(
         for name in sorted(set(source.namelist()), key=lambda name: name != "mimetype"):
             part = _unpacked(source, name)
             if "worksheets/" in name:
-                part = part if letters is None else _abridged(part, letters)
+                part = part if columns is None else abridging.xlsx_sheet(part, columns)
                 part = _trimmed_xlsx_sheet(part, max_rows, strays)
                 part = percent_formats.xlsx_with_percentages(part, styles)
             elif name == "content.xml":
+                part = part if columns is None else abridging.ods_content(part, columns)
                 if any(b"value-type" in tail for tail in _FAR_ROWS.findall(part)):
                     strays.append("Cells more than 10,000 rows below the others")
                 part = _FAR_ROWS.sub(b"", part)
                 part = percent_formats.ods_with_percentages(part)
             target.writestr(name, part)
     return copy.getvalue()
-
-
-def _abridged(xml: bytes, letters: list[str]) -> bytes:
-    """A sheet's first rows, and the rest of these columns. Each cell carries its own address."""
-    if not (first := _FIRST_ROWS.match(xml)):
-        return xml
-    forms = (re.compile(rb'<c r="%s\d+"%s' % (letter.encode(), _CELL_BODY)) for letter in letters)
-    cells = b"".join(cell for form in forms for cell in form.findall(xml, first.end()))
-    return b"%s<row>%s</row></sheetData></worksheet>" % (first[0], cells)
 
 
 def _trimmed_xlsx_sheet(xml: bytes, max_rows: int, strays: list[str]) -> bytes:
@@ -139,13 +133,17 @@ def _has_more_rows(xml: bytes, max_rows: int) -> bool:
     return True
 
 
-def _rows(sheet: CalamineSheet, max_rows: int, is_ods: bool) -> dict[int, list[Any]] | None:
+def _rows(
+    sheet: CalamineSheet, max_rows: int, is_ods: bool, columns: list[int] | None
+) -> dict[int, list[Any]] | None:
     """The rows that hold something, by number; None if there are too many."""
     if sheet.start is None:
         return {}
     rows, margin = {}, [""] * sheet.start[1]
+    within = [at - len(margin) for at in columns or []]
     every: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
-    for number, row in enumerate(every, 1):
+    for number, whole in enumerate(every, 1):
+        row = whole if columns is None else abridging.xls_row(number, whole, within)
         if row.count("") < len(row):
             while row[-1] == "":
                 row.pop()
