@@ -4,7 +4,7 @@ import streamlit as st
 
 from geomodels.paths import ASSETS
 from geomodels.ui import classroom
-from geomodels.ui.common import recovery_notice, shell
+from geomodels.ui.common import recovery_notice, shell, turnstile
 from geomodels.ui.server import lifespan
 
 PAGES = {
@@ -35,6 +35,11 @@ OF_THE_DATASET = ("Predict", "Curves", "Design", "Data", "GA-SVR", "CNN", "Equat
 
 
 def main() -> None:
+    with turnstile.admitted():
+        show_page()
+
+
+def show_page() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=220)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     for sheet in ("style.css", "mixer.css"):
