@@ -26,7 +26,8 @@ class Encoder:
     @classmethod
     def fit(cls, X: pd.DataFrame, columns: Columns) -> "Encoder":
         numbers = [name for name in X if is_numeric_dtype(X[name])]
-        medians = X[numbers].median().fillna(0.0).to_dict()
+        in_one_block = pd.DataFrame(as_matrix(X, numbers), columns=numbers)  # several times quicker
+        medians = in_one_block.median().fillna(0.0).to_dict()
         levels = {
             name: sorted(X[name].value_counts().index[:MAX_LEVELS])
             for name in X

@@ -15,7 +15,8 @@ _FITTED = "data_ validation_ study_validation_ n_features_in_ feature_names_in_"
 _GASVR_SETTINGS = (
     "population generations patience cv random_state preset split kernel degree coef0 ridge "
     "scaling c_bounds epsilon_bounds sigma_bounds log_genes resolution tournament selection_rate "
-    "crossover crossover_rate mutation mutation_rate brood elitism max_rows n_jobs founders"
+    "crossover crossover_rate mutation mutation_rate brood elitism max_rows n_jobs founders "
+    "convergence"
 )
 _GASVR_LEARNED = "machine_ history_ best_params_ best_rmse_ n_candidates_ stage_"
 _CNN_SETTINGS = (

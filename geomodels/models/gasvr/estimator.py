@@ -85,6 +85,9 @@ class GASVR(Regressor):
         Parents keep their places until fitter children take them. True; False.
     max_rows : int, optional
         On a larger table, fitness is measured on this many random rows. 1,500.
+    convergence : float, optional
+        Stop once the population's mean fitness is within this share of the best; 0 never does.
+        0.005 on a table of 200 rows or more, else 0; 0.
     n_jobs : int, optional
         Threads. None and -1 are one a core, -2 one fewer, and so on. They never change the result.
 
@@ -164,6 +167,7 @@ class GASVR(Regressor):
         brood: int | None = None,
         elitism: bool | None = None,
         max_rows: int | None = None,
+        convergence: float | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.population = population
@@ -193,12 +197,13 @@ class GASVR(Regressor):
         self.brood = brood
         self.elitism = elitism
         self.max_rows = max_rows
+        self.convergence = convergence
         self.n_jobs = n_jobs
 
     def settings(self, data: Dataset | None = None) -> GASVRSettings:
-        """Every setting, checked, with the value that it takes on ``data``, or on strengths."""
-        size = 1.0 if data is None else magnitude(data)
-        return resolve(magnitude=size, **self._settings_of(GASVR))
+        """Every setting, checked, with the value that it takes on ``data``, or a few strengths."""
+        size, rows = (1.0, 0) if data is None else (magnitude(data), len(data))
+        return resolve(magnitude=size, rows=rows, **self._settings_of(GASVR))
 
     def for_parts(self) -> Self:
         """An unfitted copy for part of the table, where listed splits would name other rows."""

@@ -1,7 +1,9 @@
 """A chromosome's fitness: the RMSE of its SVR on held-out rows, averaged over the folds."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +18,6 @@ from geomodels.models.gasvr.svr import Genes, Trainer
 from geomodels.models.nature import from_scale, to_scale
 
 MAX_CELLS = 75_000_000  # distances kept, at four bytes each
-TOLERANCE = 0.004  # of the results' standard deviation: too little to reorder candidates
 # These two hold at a `magnitude` of 1.
 DECIMALS = 3  # finer gains are the solver's noise, and would keep a stalled search going
 LEAST_TOLERANCE = 1e-4
@@ -37,30 +38,48 @@ class Fold:
             data.X.iloc[train], data.columns, y[train], settings.kernel_function, settings.scaling
         )
         points = np.vstack([trainer.points, trainer.scaler.transform(data.X.iloc[test])])
-        self.geometry = trainer.geometry(points)
-        self.kernel, self.ridge = trainer.kernel, float(settings.ridge)
+        self.geometry = trainer.kernel.coarse_geometry(points, trainer.points)
+        self.kernel = trainer.kernel
         self.y, self.measured = trainer.y, data.y.to_numpy(float)[test]
-        self.tolerance = max(TOLERANCE * float(self.y.std()), LEAST_TOLERANCE * magnitude(data))
+        tolerance = max(settings.tolerance * float(self.y.std()), LEAST_TOLERANCE * magnitude(data))
+        steps = STEPS_PER_ROW * len(self.y)
+        self._solver_options = (float(settings.ridge), tolerance, steps, settings.stride)
 
-    def rmse(self, genes: Genes, beta: np.ndarray) -> float:
-        """Solve from ``beta``, in place, and score the held-out rows."""
-        (C, epsilon, sigma), n = genes, len(self.y)
+    def rmse(self, family: list["Candidate"]) -> np.ndarray:
+        """Solve and score candidates of one σ, which share a kernel matrix."""
+        n = len(self.y)
         with np.errstate(over="ignore", invalid="ignore"):  # a polynomial can overflow
-            matrix = self.kernel.values(self.geometry, sigma)
-            steps = STEPS_PER_ROW * n
-            level = solve(matrix[:n], self.y, beta, C, epsilon, self.ridge, self.tolerance, steps)
-            predicted = np.einsum("ij,j->i", matrix[n:], beta.astype(np.float32)) + level
-            error = from_scale(predicted, self.target) - self.measured
-            return float(np.sqrt(error @ error / len(error)))
+            matrix = self.kernel.values(self.geometry, family[0].genes.sigma)
+            predicted = np.empty((len(family), len(self.measured)), np.float32)
+            for row, candidate in zip(predicted, family, strict=True):
+                (C, epsilon, _), beta = candidate.genes, candidate.next_beta(n)
+                level = solve(matrix[:n], self.y, beta, C, epsilon, *self._solver_options)
+                row[:] = np.einsum("ij,j->i", matrix[n:], beta.astype(np.float32)) + level
+            errors = from_scale(predicted, self.target) - self.measured
+            return np.sqrt(np.einsum("ij,ij->i", errors, errors) / len(self.measured))
 
 
-@dataclass(frozen=True, eq=False)
-class Solved:
-    """A candidate that ran every fold."""
+@dataclass(eq=False)
+class Candidate:
+    """A chromosome, with its error and its solution in each fold that it has run.
+
+    It starts from the solutions of ``neighbour``, if it has one.
+    """
 
     genes: Genes
-    errors: np.ndarray
-    betas: list[np.ndarray]
+    neighbour: "Candidate | None"
+    errors: list[float] = field(default_factory=list)
+    betas: list[np.ndarray] = field(default_factory=list)
+
+    def next_beta(self, rows: int) -> np.ndarray:
+        """The start in the next fold, which the solver turns into the solution there."""
+        if self.neighbour is None:
+            self.betas.append(np.zeros(rows))
+        else:
+            # Scaling keeps a solution feasible, and those rows at the bound that were there.
+            scale = self.genes.C / self.neighbour.genes.C
+            self.betas.append(self.neighbour.betas[len(self.betas)] * scale)
+        return self.betas[-1]
 
 
 class Fitness:
@@ -84,7 +103,7 @@ class Fitness:
         large = len(self.folds[0].y) >= ROWS_WORTH_THREADS
         self.threads = thread_count(settings.n_jobs) if large else 1
         self.errors: dict[Genes, np.ndarray] = {}
-        self._recent: list[Solved] = []
+        self._recent: list[Candidate] = []
         self._spread = max(float(self.folds[0].y.std()), LEAST_TOLERANCE * magnitude(data))
         # Fitness is in the unit of the results, even where their logarithms are learned.
         unscaled = replace(data, target=replace(data.target, multiplicative=False))
@@ -99,27 +118,34 @@ class Fitness:
         """
         batch = [Genes(*row) for row in candidates.tolist()]
         new = [genes for genes in dict.fromkeys(batch) if genes not in self.errors]
-        jobs = (new, self._nearest(new), [self._bar(rivals)] * len(new))
+        entrants = list(map(Candidate, new, self._nearest(new)))
+        families: dict[float, list[Candidate]] = {}
+        for entrant in entrants:
+            families.setdefault(entrant.genes.sigma, []).append(entrant)
+        # The longest jobs go first, so that no thread is left to finish one alone.
+        jobs = sorted(families.values(), key=lambda family: -sum(c.genes.C**0.5 for c in family))
+        race = partial(self._race, bar=self._bar(rivals))
         if self.threads > 1:
             with ThreadPoolExecutor(self.threads) as pool:
-                solutions = list(pool.map(self._run, *jobs))
+                finished = set(chain.from_iterable(pool.map(race, jobs)))
         else:
-            solutions = list(map(self._run, *jobs))
-        for genes, solution in zip(new, solutions, strict=True):
-            self.errors[genes] = solution.errors if solution else np.full(len(self.folds), np.inf)
-        self._recent = [*self._recent, *filter(None, solutions)][-WARM_STARTS:]
+            finished = set(chain.from_iterable(map(race, jobs)))
+        for entrant in entrants:
+            errors = entrant.errors if entrant in finished else [np.inf] * len(self.folds)
+            self.errors[entrant.genes] = np.array(errors)
+            entrant.neighbour = None  # or every ancestor's solutions would stay in memory
+        self._recent = [*self._recent, *(c for c in entrants if c in finished)][-WARM_STARTS:]
         return np.mean([self.errors[genes] for genes in batch], axis=1).round(self._decimals)
 
-    def _run(self, genes: Genes, start: Solved | None, bar: np.ndarray) -> Solved | None:
-        errors, betas = [], []
-        for k, fold in enumerate(self.folds):
-            # Scaling keeps a solution feasible, and those rows at the bound that were there.
-            scaled = start.betas[k] * (genes.C / start.genes.C) if start else np.zeros(len(fold.y))
-            betas.append(scaled)
-            errors.append(fold.rmse(genes, scaled))
-            if not sum(errors) < bar[k]:
-                return None
-        return Solved(genes, np.array(errors), betas)
+    def _race(self, family: list[Candidate], bar: np.ndarray) -> list[Candidate]:
+        """Run candidates of one σ fold by fold, and return those that were never dropped."""
+        for fold, most in zip(self.folds, bar, strict=True):
+            for candidate, error in zip(family, fold.rmse(family).tolist(), strict=True):
+                candidate.errors.append(error)
+            family = [candidate for candidate in family if sum(candidate.errors) < most]
+            if not family:
+                break
+        return family
 
     def _bar(self, rivals: np.ndarray | None) -> np.ndarray:
         """After each fold, the summed error at which a candidate is dropped.
@@ -132,7 +158,7 @@ class Fitness:
         rows = np.cumsum([len(fold.measured) for fold in self.folds])
         return sums.max(axis=0) * (1 + MARGIN * (1 - rows / rows[-1]) / np.sqrt(rows))
 
-    def _nearest(self, batch: list[Genes]) -> list[Solved | None]:
+    def _nearest(self, batch: list[Genes]) -> list[Candidate | None]:
         """For each candidate, the recent solution that should be closest to its own."""
         if not (self._recent and batch):
             return [None] * len(batch)

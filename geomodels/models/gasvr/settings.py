@@ -11,7 +11,7 @@ import numpy as np
 from geomodels.errors import InputError
 from geomodels.models.checks import require_between, require_choice, thread_count
 from geomodels.models.gasvr.kernels import KERNELS, Kernel
-from geomodels.models.gasvr.solver import MAX_ROWS
+from geomodels.models.gasvr.solver import LONG_STRIDE, MAX_ROWS
 from geomodels.models.gasvr.svr import SCALINGS
 from geomodels.models.seeds import MAX_SEED, as_seed
 
@@ -20,7 +20,11 @@ Bounds = tuple[float, float]
 
 @dataclass(frozen=True)
 class GASVRSettings:
-    """Every setting with its value. `GASVR` describes them."""
+    """Every setting with its value. `GASVR` describes them, but for the last two.
+
+    Those are the solver's while it scores candidates, and come with the preset. ``tolerance`` is
+    a share of the results' standard deviation; 0.02 moves a fold's RMSE by about 0.2%.
+    """
 
     population: int = 50
     generations: int = 200
@@ -47,8 +51,11 @@ class GASVRSettings:
     brood: int = 2
     elitism: bool = True
     max_rows: int = 1500
+    convergence: float = 0.005
     n_jobs: int = -1
     random_state: int = 0
+    tolerance: float = 0.02
+    stride: float = LONG_STRIDE
 
     @property
     def bounds(self) -> np.ndarray:
@@ -83,6 +90,10 @@ PRESETS = {
         mutation_rate=0.009,
         brood=1,
         elitism=False,
+        max_rows=1500,
+        convergence=0.0,
+        tolerance=0.004,
+        stride=1.0,
     ),
 }
 CHOICES: dict[str, Mapping[Any, str]] = {
@@ -109,15 +120,21 @@ LIMITS: dict[str, Bounds] = {
     "mutation_rate": (0.0, 1.0),
     "brood": (1, 10),
     "max_rows": (20, MAX_ROWS),
+    "convergence": (0.0, 0.5),
     "random_state": (0, MAX_SEED),
 }
 GENE_LIMITS = (1e-6, 1e6)
+SMALL_TABLE_ROWS = 200
 
 
-def resolve(preset: str | None = None, *, magnitude: float = 1.0, **given: Any) -> GASVRSettings:
+def resolve(
+    preset: str | None = None, *, magnitude: float = 1.0, rows: int = 0, **given: Any
+) -> GASVRSettings:
     """The preset's settings, overridden by each one that is not None, and checked.
 
     The preset's ranges of C and ε are multiplied by ``magnitude``; those that are given are not.
+    Its ``convergence`` is for tables of many ``rows``. A small one's fitness is rugged, so a long
+    search may yet find another valley, and takes only seconds.
     """
     preset = "default" if preset is None else preset
     require_choice("preset", preset, PRESETS)
@@ -133,6 +150,8 @@ def resolve(preset: str | None = None, *, magnitude: float = 1.0, **given: Any) 
     for name in ("c_bounds", "epsilon_bounds"):
         least, most = getattr(PRESETS[preset], name)
         named.setdefault(name, (least * magnitude, most * magnitude))
+    if rows < SMALL_TABLE_ROWS:
+        named.setdefault("convergence", 0.0)
     return replace(PRESETS[preset], **named)
 
 

@@ -16,8 +16,9 @@ MAX_ROWS = ROW + 1
 LOWEST = np.int32(-(2**31))
 BLOCKED = 1e30  # keeps a variable at its bound from being chosen
 FLAT = np.float32(1e-7)  # stands in for a curvature of 0 or less, as the sigmoid kernel can give
+LONG_STRIDE = 1.35  # stepping past each pair's optimum saves about a seventh of the steps
 ZERO = np.float32(0)
-SIGNATURE = "f8(f4[:, ::1], f4[::1], f8[::1], f4[:, ::1], f8, f8, f8, f8, i8)"
+SIGNATURE = "f8(f4[:, ::1], f4[::1], f8[::1], f4[:, ::1], f8, f8, f8, f8, i8, f8)"
 
 
 def solve(
@@ -29,16 +30,18 @@ def solve(
     ridge: float,
     tolerance: float,
     max_steps: int,
+    stride: float = 1.0,
 ) -> float:
     """Move ``beta`` to the optimum, in place, and return the intercept.
 
     ``kernel`` and ``y`` are float32, and ``ridge`` is added to the kernel's diagonal.
-    ``tolerance`` is the widest gap left between two rows' demands on the intercept.
+    ``tolerance`` is the widest gap left between two rows' demands on the intercept. Each step is
+    ``stride`` times the best one for its pair; any stride under 2 leads to the same optimum.
     """
     if not kernel.shape == (len(y), len(beta)) == kernel.shape[::-1] or not 0 < len(y) <= MAX_ROWS:
         raise ValueError(f"The solver takes a square kernel of 1 to {MAX_ROWS} rows.")
     work = np.empty((4, len(y)), np.float32)
-    return compiled()(kernel, y, beta, work, C, epsilon, ridge, tolerance, max_steps)
+    return compiled()(kernel, y, beta, work, C, epsilon, ridge, tolerance, max_steps, stride)
 
 
 @cache
@@ -63,6 +66,7 @@ def _smo(
     ridge: float,
     tolerance: float,
     max_steps: int,
+    stride: float,
 ) -> float:
     # One function of plain loops, as each further function or NumPy call adds to the compile
     # time that a first run waits for. LLVM vectorises a maximum of integers but not of floats,
@@ -95,7 +99,9 @@ def _smo(
             residual[k] = r
             # Taken from the running intercept, so that the key's few digits are telling ones.
             bits = np.float32(r + up[k] - level).view(np.int32)
-            key = np.int32((bits ^ ((bits >> 31) & 0x7FFFFFFF)) & ~ROW | k)
+            # Negative floats sort backwards. A shift here would widen the vectors to 64 bits.
+            bits = np.int32(bits ^ 0x7FFFFFFF) if bits < 0 else bits
+            key = np.int32(bits & ~ROW | k)
             best = key if key > best else best
         i = int(best & ROW)
         top = residual[i] + up[i]
@@ -119,6 +125,7 @@ def _smo(
 
         curve = own + diagonal[j] - kernel[i, j] - kernel[i, j]
         step = np.float64((top - residual[j] - down[j]) / (curve if curve > FLAT else FLAT))
+        step *= stride
         room = -beta[i] if beta[i] < -dust else C - beta[i]  # the slope changes at 0
         step = room if room < step else step
         room = beta[j] if beta[j] > dust else C + beta[j]

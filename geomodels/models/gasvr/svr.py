@@ -7,15 +7,13 @@ import numpy as np
 import pandas as pd
 
 from geomodels.columns.schema import Columns
+from geomodels.models.gasvr import working_sets
 from geomodels.models.gasvr.kernels import Kernel
 from geomodels.models.gasvr.solver import solve
 from geomodels.models.scaler import Scaler
 
 SCALINGS = {"standard": "Mean 0, standard deviation 1", "minmax": "From 0 to 1"}
-BLOCK_ROWS = 2000
-BLOCK_CELLS = 1_000_000
 TOLERANCE = 1e-3  # at a `magnitude` of 1
-BLOCK_TOLERANCE = 0.05  # far below the scatter between blocks, and several times quicker
 STEPS_PER_ROW = 2000
 
 
@@ -49,12 +47,7 @@ class Machine:
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         points = self.scaler.transform(X)
-        pieces = np.array_split(points, 1 + len(points) * len(self.vectors) // BLOCK_CELLS)
-        sums = [
-            self.kernel.values(self.kernel.geometry(piece, self.vectors), self.sigma) @ self.weights
-            for piece in pieces
-        ]
-        return np.concatenate(sums) + self.intercept
+        return self.kernel.sums(points, self.vectors, self.weights, self.sigma) + self.intercept
 
 
 class Trainer:
@@ -76,19 +69,13 @@ class Trainer:
         self.y, self.kernel, self.ridge = np.asarray(y, np.float32), kernel, ridge
 
     def fit(self, genes: Genes) -> Machine:
-        """One SVR; on a large table, the mean of one for each random block of rows.
-
-        A kernel matrix grows with the square of its rows. Blocks keep memory flat and time linear,
-        and every row still counts.
-        """
-        order = np.random.default_rng(0).permutation(len(self.y))
-        blocks = np.array_split(order, -(-len(order) // BLOCK_ROWS))
-        weights, intercepts = np.zeros(len(order)), []
-        tolerance = self.magnitude * (TOLERANCE if len(blocks) == 1 else BLOCK_TOLERANCE)
-        for rows in blocks:
-            beta, intercept = self._solve(rows, genes, tolerance)
-            weights[rows] = beta / len(blocks)
-            intercepts.append(intercept)
+        """The SVR of these genes on every row."""
+        if len(self.y) <= working_sets.WORKING_ROWS:
+            weights, intercept = self._solve(genes)
+        else:
+            y = self.y.astype(float)
+            fit = working_sets.LargeProblem(self.points, y, self.kernel, self.ridge, *genes).solve()
+            weights, intercept = fit.weights, fit.intercept
         support = np.flatnonzero(weights)
         return Machine(
             self.scaler,
@@ -97,17 +84,15 @@ class Trainer:
             support,
             self.points[support],
             weights[support],
-            float(np.mean(intercepts)),
+            float(intercept),
         )
 
-    def geometry(self, points: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """`Kernel.geometry` from ``points`` to training rows, in the solver's precision."""
-        columns = self.points[rows]
-        pieces = np.array_split(points, 1 + len(points) * len(columns) // BLOCK_CELLS)
-        return np.vstack([self.kernel.geometry(p, columns).astype(np.float32) for p in pieces])
-
-    def _solve(self, rows: np.ndarray, genes: Genes, tolerance: float) -> tuple[np.ndarray, float]:
-        matrix = self.kernel.values(self.geometry(self.points[rows], rows), genes.sigma)
-        beta, steps = np.zeros(len(rows)), STEPS_PER_ROW * min(len(rows), 500)
-        y, (C, epsilon, _) = self.y[rows], genes
-        return beta, solve(matrix, y, beta, C, epsilon, self.ridge, tolerance, steps)
+    def _solve(self, genes: Genes) -> tuple[np.ndarray, float]:
+        # The order settles ties between rows, and so a model's last digits.
+        order = np.random.default_rng(0).permutation(len(self.y))
+        points, y, (C, epsilon, sigma) = self.points[order], self.y[order], genes
+        matrix = self.kernel.values(self.kernel.coarse_geometry(points, points), sigma)
+        beta, steps = np.zeros(len(y)), STEPS_PER_ROW * min(len(y), 500)
+        tolerance = self.magnitude * TOLERANCE
+        intercept = solve(matrix, y, beta, C, epsilon, self.ridge, tolerance, steps)
+        return beta[np.argsort(order)], intercept

@@ -1,7 +1,8 @@
 """GA-SVR as a live task: the search and its nested held-out error, advanced together."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,8 @@ WARM_UP = ["geomodels.models.gasvr.precompile"]  # what a worker can import ahea
 OUTER_FOLDS = 5
 LEAST_MIXES = 4
 QUIET_SECONDS = 0.4
-SLOW_REFIT_SECONDS = 2.0
+SLOW_REFIT_SECONDS = 0.5
+SEARCH_PER_REFIT = 6  # where refitting is slow, the search gets this many times as long
 FRAME_GROWTH = 1.1  # populations are kept densely at first, when they move fastest
 
 
@@ -62,12 +64,20 @@ class NestedSearch:
     def progress(self) -> float:
         return float(np.mean([search.progress for search in self.searches]))
 
+    def refit(self) -> Iterator[None]:
+        """Fit each search's best genes so far, side by side, with a yield as each is ready."""
+        with ThreadPoolExecutor(self.final.fitness.threads) as pool:
+            yield from pool.map(self._refit, range(len(self.searches)))
+
+    def _refit(self, place: int) -> None:
+        search, number = self.searches[place], place - 1
+        machine = search.machine()
+        if search is not self.final and (number, search.best) not in self._predicted:
+            predicted = machine.predict(self.data.X.iloc[self.splits[number][1]])
+            self._predicted[number, search.best] = from_scale(predicted, self.data.target)
+
     def best_model(self) -> GASVR:
-        """The best model so far, with the error of searches that have come as far."""
-        for number, (search, (_, test)) in enumerate(zip(self.outer, self.splits, strict=True)):
-            if (number, search.best) not in self._predicted:
-                predicted = search.machine().predict(self.data.X.iloc[test])
-                self._predicted[number, search.best] = from_scale(predicted, self.data.target)
+        """After `refit`, the best model, with the error of searches that have come as far."""
         held_out = [self._predicted[number, s.best] for number, s in enumerate(self.outer)]
         fitted = self.model.for_parts().fit_search(self.final)
         fitted.validation_ = Validation.of(self.data, self.splits, held_out)
@@ -91,21 +101,20 @@ def train(model: GASVR, data: Dataset) -> Iterator[Update]:
         evolution = Evolution(final.history, frames | {final.generation: latest})
         return Update(nested.progress, doing, evolution, fitted)
 
-    def aloud(steps: Iterable[Callable[[], object]]) -> Iterator[Update]:
+    def aloud(steps: Iterable[None]) -> Iterator[Update]:
         """Take the steps, reporting between those that are slow."""
         spoke = time.monotonic()
-        for step in steps:
-            step()
+        for _ in steps:
             if time.monotonic() - spoke > QUIET_SECONDS:
                 yield report()
                 spoke = time.monotonic()
 
     while nested.progress < 1:
-        yield from aloud(search.step for search in nested.searches if not search.done)
+        yield from aloud(search.step() for search in nested.searches if not search.done)
         if (started := time.monotonic()) >= refit_due or nested.progress >= 1:
-            yield from aloud(search.machine for search in nested.searches)
+            yield from aloud(nested.refit())
             fitted = nested.best_model()
-            # On a very large table refitting is slow, and must leave time for the search.
+            # On a large table refitting is slow, and must leave time for the search.
             cost = time.monotonic() - started
-            refit_due = started + (3 * cost if cost > SLOW_REFIT_SECONDS else 0)
+            refit_due = started + cost * (1 + SEARCH_PER_REFIT * (cost > SLOW_REFIT_SECONDS))
         yield report()

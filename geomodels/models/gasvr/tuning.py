@@ -13,6 +13,8 @@ from geomodels.models.gasvr.splits import cv_splits, draw_stages, thin
 from geomodels.models.gasvr.svr import Genes, Machine, Trainer
 from geomodels.models.nature import to_scale
 
+LEAST_CANDIDATES = 200
+
 
 class Search:
     """The genetic algorithm, the fitness that it is told, and the record of both.
@@ -48,7 +50,7 @@ class Search:
         )
         self._machine: Machine | None = None
         self._records: list[tuple[float, ...]] = []
-        self._stalled = 0
+        self._stalled, self._converged = 0, 0.0
 
     @property
     def generation(self) -> int:
@@ -60,7 +62,7 @@ class Search:
         left = min(
             self.settings.generations - self.generation, self.settings.patience - self._stalled
         )
-        return self.generation / (self.generation + left)
+        return max(self.generation / (self.generation + left), self._converged)
 
     @property
     def done(self) -> bool:
@@ -86,9 +88,19 @@ class Search:
             raise InputError("The kernel overflows. Raise the lowest σ, or lower the degree.")
         mean = solved[0] + np.mean(solved - solved[0])  # equal scores average to themselves
         self._records.append((self.generation + 1, self.best_rmse, mean, *self.best))
+        self._converged = self._convergence(mean)
+
+    def _convergence(self, mean: float) -> float:
+        """From 0 to 1 as the mean fitness closes on the best, as it does by about equal ratios."""
+        if not (self.settings.convergence and self.best_rmse):
+            return 0.0
+        excess = max(mean / self.best_rmse - 1, self.settings.convergence)
+        closed = np.log(excess) / np.log(self.settings.convergence)
+        # A few members that happen to score alike are no sign that the range has been searched.
+        return float(min(closed, len(self.fitness.errors) / LEAST_CANDIDATES))
 
     def run(self) -> "Search":
-        """Go on until the last generation, or until the best fitness has stalled."""
+        """Go on until the last generation, or until the best fitness has stalled or converged."""
         while not self.done:
             self.step()
         return self

@@ -13,6 +13,7 @@ from sklearn.svm import SVR
 
 import geomodels as gm
 from geomodels.models.folds import dataset_splits
+from geomodels.models.gasvr import fitness, tuning, working_sets
 from geomodels.models.gasvr.settings import resolve
 from geomodels.models.gasvr.tasks import train
 from geomodels.models.gasvr.tuning import Search
@@ -54,6 +55,25 @@ def test_best_and_mean_are_what_scikit_learn_scores_though_candidates_are_droppe
 def test_the_search_stops_once_it_has_stalled(mortar):
     best = gm.GASVR(10, patience=7).fit_dataset(mortar).history_["best"]
     assert (best == best.iloc[-1]).sum() == 8
+
+
+def test_a_search_ends_once_its_mean_is_close_to_its_best(mortar):
+    search = Search(mortar.at_age(28), resolve(population=50, convergence=0.02)).run()
+    excess = search.history["mean"] / search.history["best"] - 1
+    assert excess.iloc[-1] <= 0.02 < excess.iloc[:-1].min()
+
+
+def test_two_members_that_score_alike_do_not_end_a_search(mortar):
+    search = Search(mortar.at_age(28), resolve(population=2, generations=9, convergence=0.5)).run()
+    assert search.generation == 9
+
+
+def test_only_the_default_preset_on_a_table_that_is_not_small_ends_on_convergence(mortar):
+    large = mortar.take(np.arange(200) % len(mortar))
+    assert gm.GASVR().settings(large).convergence == 0.005
+    assert gm.GASVR().settings(mortar).convergence == 0
+    assert gm.GASVR(preset="paper").settings(large).convergence == 0
+    assert gm.GASVR(convergence=0).settings(large).convergence == 0
 
 
 def test_the_solvers_noise_never_counts_as_progress(mortar):
@@ -121,6 +141,7 @@ def test_a_large_table_is_tuned_on_a_sample_and_fitted_whole(mortar):
         {"population": 10**7},
         {"generations": 2.5},
         {"patience": 0},
+        {"convergence": 1},
         {"cv": 1},
         {"cv": "five"},
         {"cv": []},
@@ -165,9 +186,17 @@ def test_a_run_stopped_early_holds_what_a_shorter_fit_and_cross_validation_give(
     np.testing.assert_allclose(kept.predict(mortar.X), short.fit_dataset(mortar).predict(mortar.X))
 
 
-def test_a_held_out_mix_has_no_say_in_its_own_prediction(mortar):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_held_out_mix_has_no_say_in_its_own_prediction(mortar, monkeypatch, is_large):
+    model = gm.GASVR(8, 3)
+    if is_large:  # tuned on a sample until it converges, then fitted in working sets, on threads
+        monkeypatch.setattr(working_sets, "WORKING_ROWS", 60)
+        monkeypatch.setattr(tuning, "LEAST_CANDIDATES", 10)
+        monkeypatch.setattr(fitness, "ROWS_WORTH_THREADS", 10)
+        model = gm.GASVR(8, 6, max_rows=60, convergence=0.1, n_jobs=2)
+
     def held_out(data):
-        return finish(train(gm.GASVR(8, 3), data)).model.validation_.predictions
+        return finish(train(model, data)).model.validation_.predictions
 
     own = (mortar.mix == "M4").to_numpy()
     before, after = held_out(mortar), held_out(replace(mortar, y=mortar.y + 40 * own))
