@@ -14,6 +14,7 @@ from geomodels.workspace.jobs.runs import Run
 
 REFIT_SECONDS = 2.0  # a refit that is this quick is waited for, so that the page changes only once
 FIRST_SECONDS = 1.0  # a first model that is this quick is waited for, with no word of waiting
+_FAR_BACK = 10
 Fits = Mapping[str, Run | None]
 
 
@@ -45,21 +46,23 @@ def model_or_wait(
             provisional_mark.mark(True)
             _say_provisional("Its figures may move a little")
         if run.live:  # it is still being refined, or its errors measured
-            st.fragment(_await_next, run_every=1)(automatic, run.update.fraction)
+            st.fragment(_await_next, run_every=_tick(1, run))(automatic, run.update.fraction)
         return run.update.model
     stand_in = automatic().stand_in() if run.live else None
     if stand_in is None and first_look and (rough := automatic().first_look()) is not None:
         provisional_mark.mark(True)
         if run.live:
             _say_provisional("These figures are from a quick first fit, and will change")
-            st.fragment(_await_next, run_every=1)(automatic, None)
+            st.fragment(_await_next, run_every=_tick(1, run))(automatic, None)
         else:
             st.warning("These figures are provisional: the model could not be refined.")
             _show_failure(automatic, run)
         return rough
     has_stand_in = stand_in is not None
     takes_rough = first_look and not has_stand_in
-    st.fragment(_await_model, run_every=0.15)(automatic, has_stand_in, results, takes_rough)
+    st.fragment(_await_model, run_every=_tick(0.15, run))(
+        automatic, has_stand_in, results, takes_rough
+    )
     if stand_in is None:
         st.stop()
     provisional_mark.mark(True)
@@ -74,7 +77,13 @@ def watch(fits: Callable[[], Fits], seen: Fits) -> None:
             provisional_mark.mark(True)
             st.caption("Provisional: some of the models are still being refined.")
         if any(awaited := _awaited(seen)):
-            st.fragment(_await_any, run_every=0.5)(fits, awaited)
+            st.fragment(_await_any, run_every=_tick(0.5, *seen.values()))(fits, awaited)
+
+
+def _tick(quickest: float, *runs: Run | None) -> float:
+    """Those far back in the queue ask less often, or a whole class would swamp the server."""
+    place = min((run.place for run in runs if run and run.live), default=0)
+    return quickest * (1 + min(place, _FAR_BACK) / 2)
 
 
 def _say_provisional(words: str) -> None:

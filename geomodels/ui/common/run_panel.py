@@ -1,5 +1,6 @@
 """Start a task from a page and watch it. A page names its runs by a ``kind``, such as "cnn"."""
 
+import contextlib
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -31,13 +32,18 @@ def start(kind: str, title: str, task: Task, /, **arguments: Any) -> bool:
 
 def start_together(kind: str, task: Task, requests: Mapping[str, dict[str, Any]]) -> bool:
     """As `start`, for the arguments of several runs by their titles. One Stop ends them all."""
-    me = session.current()
-    label = Item(me.desk.owner, f"run/{kind}", "", _dataset(me, kind), created=time.time())
-    measured = me.property_key if label.dataset else ""
-    label = replace(label, revision=_revision(me, kind), fingerprint=measured)
+    label = _label(kind)
     return all(
         _start(replace(label, name=title), task, arguments) for title, arguments in requests.items()
     )
+
+
+def start_unasked(kind: str, title: str, task: Task, /, **arguments: Any) -> None:
+    """As `start`, for work that nobody clicked for. It lasts while `show` shows it."""
+    with contextlib.suppress(InputError):  # nobody asked, so nobody is refused
+        label = replace(_label(kind), name=title)
+        item = session.current().desk.runs.start(label, task, arguments, unasked=True)
+        _show(kind, item.id, follow=True)
 
 
 def of(kind: str) -> list[Run]:
@@ -64,6 +70,13 @@ def show(
     item = _shown(kind, items)
     st.fragment(_panel, run_every=tick)(kind, item, items, live, task, draw)
     return me.desk.runs.look(item)
+
+
+def _label(kind: str) -> Item:
+    me = session.current()
+    label = Item(me.desk.owner, f"run/{kind}", "", _dataset(me, kind), created=time.time())
+    measured = me.property_key if label.dataset else ""
+    return replace(label, revision=_revision(me, kind), fingerprint=measured)
 
 
 def _start(label: Item, task: Task, arguments: dict[str, Any]) -> bool:

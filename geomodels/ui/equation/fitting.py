@@ -36,7 +36,7 @@ def fitted(me: Session, changed: dict[str, str]) -> Equation | None:
         run_panel.show_status(run)
         if not st.button("Try again"):
             return None
-    item = runs.start(item, fit_equation, arguments)
+    item = runs.start(item, fit_equation, arguments, unasked=True)
     st.fragment(_watch, run_every=run_panel.TICK_SECONDS)(item)
     return None
 

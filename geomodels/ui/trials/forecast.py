@@ -18,6 +18,9 @@ from geomodels.ui.common.chart import chart
 from geomodels.ui.common.typed_boxes import number_box
 from geomodels.workspace.jobs.runs import Run
 
+QUICK_MIXES = 150  # up to here GA-SVR is tuned in seconds, and so unasked
+_ABOUT = "It takes the place of the straight line if its held-out error is lower."
+
 
 def show(me: session.Session) -> None:
     noun = widgets.plain(me.data.target.noun)
@@ -114,7 +117,7 @@ def _filled(results: dict[float, float | None]) -> dict[float, float]:
 
 
 def show_forecast(me: session.Session, results: dict[float, float], target: float) -> None:
-    """The line at once; GA-SVR is tuned in a worker the first time that these ages are used."""
+    """The line at once; GA-SVR is tuned in a worker, once for each choice of ages."""
     if not results:
         st.info("Tick the ages at which you tested this mix, and type its results.")
         return
@@ -134,10 +137,15 @@ def show_forecast(me: session.Session, results: dict[float, float], target: floa
         return
     ages = " and ".join(f"{age:g}" for age in results)
     kind, task = f"forecast/{target:g}/{ages}", forecasts.fit_forecast
+    place, offer = st.container(), st.empty()
     if _run_on(me.data, kind) is None:
         title = f"Tuning GA-SVR: day {ages} to day {target:g}"
-        run_panel.start(kind, title, task, data=me.data, early=line.early, target=target)
-    place = st.container()
+        request = {"data": me.data, "early": line.early, "target": target}
+        if len(line.table) <= QUICK_MIXES:
+            run_panel.start_unasked(kind, title, task, **request)
+        elif offer.button("Try GA-SVR too", icon=":material/genetics:", help=_ABOUT):
+            offer.empty()
+            run_panel.start(kind, title, task, **request)
     run_panel.show(kind, task, lambda run: None, preload=WARM_UP)
     run = _run_on(me.data, kind)
     with place:

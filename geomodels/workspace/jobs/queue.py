@@ -3,41 +3,26 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
 
 from geomodels.errors import InputError
-from geomodels.progress import Task, Update, resumable
+from geomodels.progress import resumable
+from geomodels.workspace.jobs.job import Job
 from geomodels.workspace.jobs.worker import TaskError, Worker
 
 MAX_EACH = 8
 MAX_WAITING = 200
 TURN_SECONDS = 60.0
 TURNS_UNBROKEN = 10  # for a job that cannot resume, and so is stopped for good
-
-
-@dataclass(eq=False)
-class Job:
-    """One computation. ``report`` is called after each update, and once more when it has ended."""
-
-    owner: str
-    task: Task
-    arguments: dict[str, Any]
-    report: Callable[["Job"], None]
-    update: Update | None = None
-    error: str = ""
-    ended: bool = False
-    cancelled: bool = False
-    cut_short: bool = False
-    started: float | None = None
-    turn: float = field(default_factory=lambda: TURN_SECONDS)
+SHORT_TURN_SECONDS = 5.0  # for a job that can wait
+MOST_OVERTAKING = 3  # starts in a row that may pass a job which has waited a whole turn
 
 
 class Queue:
-    """The next job is that of whoever has fewest running and was served longest ago.
+    """The next job is that of whoever has fewest running, then the smallest, then in turn.
 
-    A ``shared`` queue never gives one person all its workers.
+    Jobs that can wait come after all others, but none is passed over for ever. A ``shared`` queue
+    never gives one person all its workers.
     """
 
     def __init__(self, workers: int, shared: bool, niceness: int = 0) -> None:
@@ -47,6 +32,8 @@ class Queue:
         self._running: dict[Worker, Job] = {}
         self._waiting: list[Job] = []
         self._served: dict[str, float] = {}
+        self._overtaken = 0
+        self._most_alike = max(1, workers - 1)
 
     def submit(self, job: Job) -> None:
         with self._lock:
@@ -84,36 +71,77 @@ class Queue:
             worker.kill()
 
     def _order(self) -> list[Job]:
-        ahead = Counter(job.owner for job in self._running.values())
+        ahead = Counter((job.owner, job.can_wait) for job in self._running.values())
         rank = {}
         for job in self._waiting:
-            rank[job] = ahead[job.owner], self._served.get(job.owner, 0.0)
-            ahead[job.owner] += 1
-        return sorted(rank, key=rank.__getitem__)
+            served = self._served.get(job.owner, 0.0)
+            rank[job] = job.can_wait, ahead[job.owner, job.can_wait], job.size, served
+            ahead[job.owner, job.can_wait] += 1
+        overdue = self._overdue() if self._overtaken >= MOST_OVERTAKING else None
+        return sorted(rank, key=lambda job: (job is not overdue, rank[job]))
+
+    def _overdue(self) -> Job | None:
+        """The job that has waited longest, once that is a whole turn."""
+        late = (job for job in self._waiting if time.monotonic() - job.queued > TURN_SECONDS)
+        return next(filter(self._may_start, late), None)
+
+    def _may_start(self, job: Job) -> bool:
+        """Neither large first fits nor refinements take every worker, so small fits get by."""
+        running = self._running.values()
+        if sum(other.owner == job.owner for other in running) >= self._most_each:
+            return False
+        alike = [other for other in running if other.size and other.is_refining == job.is_refining]
+        return not (job.in_stages and job.size) or len(alike) < self._most_alike
 
     def _idle(self, module: str) -> Worker | None:
         idle = [worker for worker in self._workers if worker not in self._running]
         return max(idle, key=lambda w: (module in w.modules, len(w.modules)), default=None)
 
     def _dispatch(self) -> None:
-        while self._waiting:
-            job = self._order()[0]
-            held = sum(running.owner == job.owner for running in self._running.values())
-            if held >= self._most_each or (worker := self._idle(job.task.__module__)) is None:
+        while job := next(filter(self._may_start, self._order()), None):
+            if (worker := self._idle(job.task.__module__)) is None:
                 return
+            self._overtaken = 0 if self._overdue() in (None, job) else self._overtaken + 1
             self._waiting.remove(job)
             self._running[worker] = job
             job.started = self._served[job.owner] = time.monotonic()
+            job.pauses = False
             threading.Thread(target=self._attend, args=(worker, job), daemon=True).start()
+        if held_back := next((job for job in self._waiting if job.in_stages), None):
+            for worker in (worker for worker in self._workers if worker not in self._running):
+                worker.preload([held_back.task.__module__])  # for the small fit that may come
+
+    def _should_pause(self, job: Job) -> bool:
+        """Whether a large fit is to end at its first update, and be refined when there is room."""
+        if not (job.in_stages and job.size) or job.update:
+            return False
+        with self._lock:
+            others = [other for other in self._running.values() if other is not job]
+            job.pauses = (
+                job.pauses
+                or any(other.size and not other.is_refining for other in self._waiting)
+                or sum(other.size > 0 and not other.pauses for other in others) >= self._most_alike
+            )
+            return job.pauses
 
     def _overstays(self, job: Job) -> bool:
-        """Whether a job has had its turn while someone else has nothing running."""
-        turn = job.turn * (1 if resumable(job.task) else TURNS_UNBROKEN)
-        if time.monotonic() - (job.started or 0) < turn:
+        """Whether a job has had its turn while another, with a better claim, is waiting."""
+        held = (time.monotonic() - (job.started or 0)) / job.turns
+        if job.can_wait:
+            return held >= SHORT_TURN_SECONDS and self._keeps_waiting(job)
+        if held < TURN_SECONDS * (1 if resumable(job.task) else TURNS_UNBROKEN):
             return False
         with self._lock:
             busy = {running.owner for running in self._running.values()}
-            return any(waiting.owner not in busy for waiting in self._waiting)
+            return any(other.owner not in busy and not other.can_wait for other in self._waiting)
+
+    def _keeps_waiting(self, job: Job) -> bool:
+        """Whether an unasked job holds up one that was asked for, or any a far smaller one."""
+        with self._lock:
+            return any(
+                (job.unasked and not other.unasked) or other.size < job.size - 1
+                for other in self._waiting
+            )
 
     def _attend(self, worker: Worker, job: Job) -> None:
         gave_way = False
@@ -126,19 +154,24 @@ class Queue:
         arguments = dict(job.arguments)
         if job.update and resumable(job.task):
             arguments["previous"] = job.update.result
+        reached = job.update.fraction if job.update and job.in_stages else -1.0
+        updates = worker.run(job.task, arguments, should_stop, lambda: self._should_pause(job))
         try:
-            for update in worker.run(job.task, arguments, should_stop):
-                job.update = update
-                job.report(job)
+            for update in updates:
+                if update.fraction > reached:  # or it is only catching up with itself
+                    job.update = update
+                    job.report(job)
         except TaskError as error:
             job.error = str(error)
         with self._lock:
             del self._running[worker]
-            job.cut_short = gave_way and not resumable(job.task)
-            job.ended = job.cancelled or job.cut_short or bool(job.error) or not gave_way
+            job.cut_short = gave_way and not (resumable(job.task) or job.can_wait)
+            has_paused = job.pauses and job.update is not None and job.update.fraction < 1
+            goes_on = has_paused or (gave_way and not job.cut_short)
+            job.ended = job.cancelled or bool(job.error) or not goes_on
             if not job.ended:
-                job.turn *= 2  # so that a step longer than one turn still gets done
-                self._served[job.owner] = time.monotonic()
+                job.turns *= 2 if gave_way else 1  # so that a step longer than a turn gets done
+                job.queued = self._served[job.owner] = time.monotonic()
                 self._waiting.append(job)
             self._dispatch()
         job.report(job)

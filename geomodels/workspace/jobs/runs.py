@@ -1,6 +1,7 @@
 """People's runs: started, followed, stopped and saved. Identical runs are computed once."""
 
 import contextlib
+import math
 import threading
 import time
 from collections.abc import Sequence
@@ -10,8 +11,10 @@ from typing import Any
 from geomodels.errors import InputError
 from geomodels.progress import Task, Update, finish, resumable
 from geomodels.workspace.database import Item, Store
-from geomodels.workspace.jobs.queue import Job, Queue
+from geomodels.workspace.jobs.job import Job
+from geomodels.workspace.jobs.queue import Queue
 from geomodels.workspace.jobs.sharing import anonymous, identified, with_words
+from geomodels.workspace.jobs.watchers import Watchers
 from geomodels.workspace.names import unused
 from geomodels.workspace.recovery.faults import StoreError
 
@@ -60,22 +63,26 @@ class Runs:
         self._lock = threading.RLock()
         self._training = Queue(workers, shared, niceness=5)  # sliders come before training
         self._automatic = {
-            DEFAULT_MODEL: Queue(2, shared),
+            DEFAULT_MODEL: Queue(3, shared, niceness=3) if shared else Queue(2, shared),
             FURTHER_MODEL: Queue(2 if shared else 1, shared, niceness=7),
         }
         self._following: dict[Item, Job] = {}
         self._arguments: dict[Item, dict[str, Any]] = {}  # each follower's own, names and all
         self._saved_at: dict[Item, float] = {}
         self._unsaved: dict[Item, Run] = {}
+        self._watchers = Watchers(self._lock, self._leave)
         for item in store.items(state="running"):  # the last server was killed
             if item.kind not in AUTOMATIC:
                 with contextlib.suppress(InputError):
                     self._keep(self._saved(item))
 
-    def start(self, label: Item, task: Task, arguments: dict[str, Any]) -> Item:
+    def start(
+        self, label: Item, task: Task, arguments: dict[str, Any], *, unasked: bool = False
+    ) -> Item:
         """Start a run, join or copy the same one, or take up an unfinished one of one's own.
 
         Runs that are begun together are given one ``created``, by which they are known as a set.
+        One that is ``unasked`` gives way to others, and is dropped once nobody calls `look`.
         """
         item = identified(label, task, arguments)
         with self._lock:
@@ -90,11 +97,23 @@ class Runs:
                 return item
             job = next((job for other, job in self._following.items() if other.id == item.id), None)
             if job is None:
-                job = Job(item.owner, task, anonymous(arguments), self._report)
+                job = Job(
+                    item.owner,
+                    task,
+                    anonymous(arguments),
+                    self._report,
+                    item.kind in AUTOMATIC,
+                    unasked,
+                )
                 job.update = earlier.update if earlier and resumable(task) else None
                 self._queue(item.kind).submit(job)
             self._following[item], self._arguments[item] = job, arguments
-            self._checkpoint(item)
+            if unasked:
+                self._watchers.expect(item)
+            else:
+                job.unasked = False
+            if not (unasked or job.in_stages):  # those are simply begun again
+                self._checkpoint(item)
             return item
 
     def prepare(self, label: Item, task: Task, arguments: dict[str, Any]) -> None:
@@ -114,6 +133,7 @@ class Runs:
     def look(self, item: Item) -> Run:
         with self._lock:
             if held := self._held(item, self._following):
+                self._watchers.see(held)
                 return self._current(held)
             if held := self._held(item, self._unsaved):
                 self._keep(self._unsaved[held])
@@ -207,6 +227,7 @@ class Runs:
         job = self._following.pop(item, None)
         self._arguments.pop(item, None)
         self._saved_at.pop(item, None)
+        self._watchers.forget(item)
         if job and job not in self._following.values():
             self._queue(item.kind).cancel(job)
 
@@ -217,7 +238,7 @@ class Runs:
                     state = "failed" if job.error else "stopped" if job.cut_short else "done"
                     self._keep(replace(self._current(item), state=state))
                     self._leave(item)
-                elif time.monotonic() - self._saved_at[item] > CHECKPOINT_SECONDS:
+                elif time.monotonic() - self._saved_at.get(item, math.inf) > CHECKPOINT_SECONDS:
                     self._checkpoint(item)
 
     def _checkpoint(self, item: Item) -> None:
@@ -231,7 +252,8 @@ class Runs:
         if held := self._held(item, self._unsaved):
             del self._unsaved[held]
         error = run.error if run.state == "failed" else ""
-        content = {"arguments": run.arguments, "update": run.update, "seconds": run.seconds}
+        arguments = {} if item.kind in AUTOMATIC else run.arguments  # its model has the table
+        content = {"arguments": arguments, "update": run.update, "seconds": run.seconds}
         try:
             self._store.put(replace(item, state=run.state), {**content, "error": error})
             if item.kind not in AUTOMATIC and run.state in ("done", "stopped", "interrupted"):

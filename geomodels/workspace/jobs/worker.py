@@ -53,16 +53,25 @@ class Worker:
             self.modules.add(module)
 
     def run(
-        self, task: Task, arguments: dict[str, Any], should_stop: Callable[[], bool]
+        self,
+        task: Task,
+        arguments: dict[str, Any],
+        should_stop: Callable[[], bool],
+        should_pause: Callable[[], bool],
     ) -> Iterator[Update]:
-        """Yield a task's updates. Told to stop, it gets a moment to do so before it is killed."""
-        deadline = None
+        """Yield a task's updates. Told to stop, it gets a moment to do so before it is killed.
+
+        Told to pause, it ends at its next update, however long that takes.
+        """
+        deadline, is_pausing = None, False
         try:
             self.preload([task.__module__])
             self._pipe.send(("run", (task, arguments)))
             while deadline is None or time.monotonic() < deadline:
                 if deadline is None and should_stop():
                     deadline = time.monotonic() + GRACE_SECONDS
+                    self._pipe.send(("stop", None))
+                elif not is_pausing and (is_pausing := should_pause()):
                     self._pipe.send(("stop", None))
                 if not self._pipe.poll(0.05):
                     continue
@@ -85,11 +94,16 @@ class Worker:
             process.join()
 
 
-def _serve(pipe: Any, niceness: int) -> None:
+def serve_the_server(niceness: int) -> None:
+    """Have this process give way to the server, and end with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends us
     if hasattr(os, "nice"):
         os.nice(niceness)
     threading.Thread(target=_die_with_server, daemon=True).start()
+
+
+def _serve(pipe: Any, niceness: int) -> None:
+    serve_the_server(niceness)
     with contextlib.suppress(EOFError, OSError):
         while True:
             match pipe.recv():
