@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geomodels.columns import display_units
 from geomodels.columns.properties import STRENGTH
 from geomodels.datasets import simulated
 from geomodels.datasets.dataset import Dataset
@@ -19,7 +18,6 @@ from geomodels.datasets.reader.tables.choose import choose_table, named_tables
 from geomodels.datasets.reader.tables.table import Table
 from geomodels.datasets.reader.values.column_roles import CATEGORY, INPUT, is_input_role
 from geomodels.datasets.template import as_table
-from geomodels.serialization import pack, unpack
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,13 +65,7 @@ class Upload:
         return choose_table(self.tables(), self.sheet, Choices(**self.choices).may_be_result)
 
     def read(self) -> Reading:
-        """The reading of the whole table, at every age. It is shared: never change it."""
-        if isinstance(self.content, pd.DataFrame):
-            return self._read()
-        content = self.content if isinstance(self.content, str) else self.content.tobytes()
-        return _reading(content, self.sheet, pack(self.choices), display_units.system())
-
-    def _read(self) -> Reading:
+        """The reading of the whole table, at every age."""
         table = self.table()
         choices, lost = with_current_headers(self.choices, table)
         notes = [
@@ -117,10 +109,3 @@ class Upload:
 @lru_cache(maxsize=2)
 def _tables(content: bytes | str) -> dict[str, Table]:
     return named_tables(load_content(content))
-
-
-@lru_cache(maxsize=1)
-def _reading(content: bytes | str, sheet: str | None, choices: bytes, _units: str) -> Reading:
-    """A file is read as it comes in, and at once again to show how it was read."""
-    given = content if isinstance(content, str) else np.frombuffer(content, np.uint8)
-    return Upload("", given, sheet, unpack(choices))._read()

@@ -15,7 +15,8 @@ from geomodels.models.base import Regressor
 from geomodels.serialization import digest
 from geomodels.workspace import later_file, revise
 from geomodels.workspace.database import Item
-from geomodels.workspace.remembered_answers import with_remembered_answers
+from geomodels.workspace.large_files import in_turn
+from geomodels.workspace.remembered_answers import read_with_remembered_answers
 from geomodels.workspace.trials import book
 from geomodels.workspace.user_work import Desk
 
@@ -29,8 +30,7 @@ _MOST_DIFFERENCES = 2000
 
 def take_upload(desk: Desk, upload: Upload) -> tuple[str, int | None]:
     """The id of the file's dataset. If that was here already, also the revision that it is."""
-    answered, reading = with_remembered_answers(desk, upload, upload.read())
-    data = answered.dataset(reading)
+    answered, data, _ = read_with_remembered_answers(desk, upload)
     known = desk.revision_like(data) or _same_file(desk, upload)
     key = known.dataset if known else desk.add_dataset(data)
     if known is None or known.revision == 1:
@@ -57,22 +57,35 @@ def dataset_like(
         return None
     newest_first = [item.id for item in reversed(desk.items(kind="dataset"))]
     keys = sorted(newest_first, key=lambda key: key != active)[:_MOST_DATASETS]
-    return next((key for key in keys if is_later_copy(desk, key, upload, has_its_name)), None)
+    return _original_among(desk, keys, upload, has_its_name)
 
 
-def is_later_copy(desk: Desk, key: str, upload: Upload, has_its_name: bool = False) -> bool:
+def is_later_copy(desk: Desk, key: str, upload: Upload) -> bool:
     """Never of an example, nor of a dataset whose only source is its trials."""
-    try:
-        if key in EXAMPLES or upload.sheet or book.series_of(desk, key).is_from_plan:
-            return False
-        history = desk.history(key)
-        old = history.upload(history.current)
-        if has_its_name and not _are_namesakes(old.name, upload.name):
-            return False
-        new = later_file.on_same_sheet(old, upload)
-        return later_file.Comparison.of(old.table(), new.table()).intact >= INTACT
-    except InputError:  # it is then read on its own, and raises its own questions
-        return False
+    return _original_among(desk, [key], upload, has_its_name=False) is not None
+
+
+def _original_among(desk: Desk, keys: list[str], upload: Upload, has_its_name: bool) -> str | None:
+    files = {}
+    for key in keys:
+        with contextlib.suppress(InputError):
+            if key in EXAMPLES or upload.sheet or book.series_of(desk, key).is_from_plan:
+                continue
+            history = desk.history(key)
+            old = history.upload(history.current)
+            if not has_its_name or _are_namesakes(old.name, upload.name):
+                files[key] = old
+    return _first_intact_in(upload, **files) if files else None
+
+
+@in_turn
+def _first_intact_in(upload: Upload, /, **files: Upload) -> str | None:
+    for key, old in files.items():
+        with contextlib.suppress(InputError):  # it is then read alone, and raises its questions
+            new = later_file.on_same_sheet(old, upload)
+            if later_file.Comparison.of(old.table(), new.table()).intact >= INTACT:
+                return key
+    return None
 
 
 def _are_namesakes(*names: str) -> bool:
@@ -85,19 +98,25 @@ def read_later_copy(desk: Desk, key: str, upload: Upload) -> None:
     """The corrections and the added results carry over. What differs is kept as `DIFFERENCES`."""
     history = desk.history(key)
     saw = history.current
-    old = history.upload(saw)
-    new = later_file.with_corrections(old, upload)
-    differences = later_file.Comparison.of(old.table(), new.table()).differences()
+    new, differences, kinds = _compared(history.upload(saw), upload)
     if differences.empty:
         return
     counts = [
         f"{number} {str(what).lower().replace(' ', 's ' if number > 1 else ' ')}"
-        for what, number in differences["What"].value_counts(sort=False).items()
+        for what, number in kinds.items()
     ]
     words = f"Uploaded again: {', '.join(counts)}"
     revise.read_again(history, saw, new, revise.added_to(history, saw), words, is_later_file=True)
     with contextlib.suppress(InputError):  # the revision stands, even with no room for this
-        desk.remember(DIFFERENCES, (history.current, differences[:_MOST_DIFFERENCES]), history.key)
+        desk.remember(DIFFERENCES, (history.current, differences), history.key)
+
+
+@in_turn
+def _compared(old: Upload, upload: Upload) -> tuple[Upload, pd.DataFrame, pd.Series]:
+    """The later copy with its corrections, its first differences, and the count of each kind."""
+    new = later_file.with_corrections(old, upload)
+    differences = later_file.Comparison.of(old.table(), new.table()).differences()
+    return new, differences[:_MOST_DIFFERENCES], differences["What"].value_counts(sort=False)
 
 
 def take_model(desk: Desk, model: Regressor, name: str) -> tuple[str, str]:
@@ -119,9 +138,14 @@ def _same_file(desk: Desk, upload: Upload) -> Item | None:
                 _listed(saved.choices.get(question)) == _listed(answer)
                 for question, answer in upload.choices.items()
             )
-            if has_same_answers and saved.table().name == upload.table().name:
+            if has_same_answers and _is_same_table(saved, upload):
                 return desk.history(source.dataset).revisions()[0]
     return None
+
+
+@in_turn
+def _is_same_table(saved: Upload, upload: Upload) -> bool:
+    return saved.table().name == upload.table().name
 
 
 def _listed(answer: Any) -> list[Any]:

@@ -3,9 +3,10 @@
 import contextlib
 from typing import Any
 
-from geomodels.datasets.reader.pipeline import Reading
+from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.upload import Upload
 from geomodels.errors import InputError
+from geomodels.workspace.outline import Outline, outline_of, read
 from geomodels.workspace.user_work import Desk
 
 _KEY = "column answers"
@@ -14,7 +15,7 @@ _MOST_FILES = 50
 
 def remember_answers(desk: Desk, before: Upload, after: Upload) -> None:
     """Keep the roles and units that a correction changed, with the headers of their file."""
-    headers = list(after.table().headings)
+    headers = outline_of(after).headers
     answers = {}
     for name in headers:
         was, now = (_answer(upload, name) for upload in (before, after))
@@ -33,34 +34,35 @@ def remember_answers(desk: Desk, before: Upload, after: Upload) -> None:
             desk.update(_KEY, added, [])
 
 
-def with_remembered_answers(desk: Desk, upload: Upload, reading: Reading) -> tuple[Upload, Reading]:
-    """The upload with its owner's earlier answers, unless they do not fit it.
+def read_with_remembered_answers(desk: Desk, upload: Upload) -> tuple[Upload, Dataset, Outline]:
+    """The upload with its owner's earlier answers, unless they do not fit it, and what it gives.
 
     An answer holds for a file that shares most headers with its own. In any other it holds only
     for a column that is unknown: there "FA" may well be something else.
     """
-    headers = set(reading.fields)
+    data, outline = read(upload)
+    headers = set(outline.fields)
     answers: dict[str, dict[str, str]] = {}
     for file in desk.recall(_KEY, []):
         is_alike = len(headers & set(file["headers"])) > len(headers | set(file["headers"])) / 2
         answers |= {
             name: answer
             for name, answer in file["answers"].items()
-            if name in headers and (is_alike or reading.fields[name].state == "unknown")
+            if name in headers and (is_alike or outline.fields[name].state == "unknown")
         }
     answers = {name: answer for name, answer in answers.items() if answer}
     if not answers:
-        return upload, reading
+        return upload, data, outline
     answered = upload.choosing(
         roles={name: answer["roles"] for name, answer in answers.items() if "roles" in answer},
         units={name: answer["units"] for name, answer in answers.items() if "units" in answer},
         remembered=list(answers),
     )
     with contextlib.suppress(InputError):
-        again = answered.read()
-        if reading.recipe.fault or not again.recipe.fault:
-            return answered, again
-    return upload, reading
+        answered_data, again = read(answered)
+        if outline.fault or not again.fault:
+            return answered, answered_data, again
+    return upload, data, outline
 
 
 def _answer(upload: Upload, name: str) -> dict[str, str]:

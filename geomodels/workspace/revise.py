@@ -15,8 +15,10 @@ from geomodels.datasets.upload import Upload
 from geomodels.errors import InputError
 from geomodels.workspace.added_results import Added, as_form, count, with_added
 from geomodels.workspace.copied_results import without_copies
+from geomodels.workspace.large_files import in_turn
+from geomodels.workspace.outline import Outline, keep
 from geomodels.workspace.revisions import History, Origin
-from geomodels.workspace.translation import Translation, changes_since
+from geomodels.workspace.translation import Change, Translation, changes_since
 
 
 def correct(history: History, saw: int, upload: Upload, words: str) -> None:
@@ -37,11 +39,9 @@ def read_again(
 ) -> None:
     """Make the revision that ``upload`` and ``added`` give."""
     history.check(saw)
-    first, reading = history.table(1), upload.read()
-    if not first.is_simulated and simulated.has_label(reading.data.names.unique()):
-        raise InputError(simulated.NEVER_MIXED)
-    changes = changes_since(first, history.upload(1).read(), reading)
-    data = replace(reading.data, name=first.name, credit=first.credit, stated=first.stated)
+    first = history.table(1)
+    data, changes, outline = _read_beside(first, history.upload(1), upload)
+    keep(upload, outline)
     file = history.origin(saw).file
     still = added
     if file or is_later_file:
@@ -57,6 +57,20 @@ def read_again(
     with history.store.transaction():
         file = history.keep_later_file(upload) if is_later_file else file
         history.add(data, Origin(saw, choices, added, changes, file), words, saw)
+
+
+@in_turn
+def _read_beside(
+    first: Dataset, first_upload: Upload, upload: Upload
+) -> tuple[Dataset, dict[str, Change], Outline]:
+    """What ``upload`` gives, and how its columns differ from those of the first revision."""
+    reading = upload.read()
+    if not first.is_simulated and simulated.has_label(reading.data.names.unique()):
+        raise InputError(simulated.NEVER_MIXED)
+    outline = Outline.of(upload, reading)
+    changes = changes_since(first, first_upload.read(), reading)
+    data = replace(reading.data, name=first.name, credit=first.credit, stated=first.stated)
+    return data, changes, outline
 
 
 def added_form(history: History, number: int) -> pd.DataFrame:

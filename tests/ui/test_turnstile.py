@@ -21,7 +21,7 @@ def test_runs_go_one_at_a_time_in_their_order_even_after_a_fault(monkeypatch):
     monkeypatch.setattr(turnstile, "_BUSY", 0)
     monkeypatch.setattr(turnstile, "LONGEST_TURN_SECONDS", 1e6)
     entered = []
-    with pytest.raises(KeyError), turnstile.turn():  # noqa: PT012
+    with pytest.raises(KeyError), turnstile.turn():
         threads = [queued(name, entered) for name in "abc"]
         entered.append("first")
         raise KeyError

@@ -8,57 +8,65 @@ import streamlit as st
 from geomodels.columns.shown_tables import result_column
 from geomodels.datasets.add_results import measured_header
 from geomodels.datasets.reader.cell_corrections import refuse_mistyped
-from geomodels.datasets.reader.files.grid import as_text
-from geomodels.datasets.reader.pipeline import Reading
+from geomodels.datasets.reader.values.column_roles import Field
 from geomodels.datasets.upload import Upload
 from geomodels.ui.common import widgets
+from geomodels.ui.common.row_parts import choose_part
 from geomodels.ui.common.session import Session
 from geomodels.ui.data import drafts, revising
 from geomodels.workspace import revise
+from geomodels.workspace.large_files import in_turn
+from geomodels.workspace.outline import Outline
 
 _NAMED_ONE_BY_ONE = 2
 
 
 def show_cells(me: Session) -> None:
-    upload, reading = revising.reading_of(me)
+    upload, outline = revising.file_of(me)
     st.caption(
         "The cells as your file has them. Double-click one to correct it; the file is not changed."
     )
-    drafts.editor(me, drafts.CELLS, _as_text(reading), disabled=["_index"])
-    drafts.apply_button(me, drafts.CELLS, _apply, me, upload, reading)
+    key = f"data/rows/cells/{me.dataset_id}"
+    part = choose_part(outline.rows, len(outline.headers), key, outline.row_word)
+    drafts.editor(me, drafts.CELLS, _as_text(outline, part), part=part.start, disabled=["_index"])
+    drafts.apply_button(me, drafts.CELLS, _apply, me, upload, outline)
     if not (added := revise.added_form(me.history, me.revision)).empty:
         _show_added(me, added)
 
 
-def _as_text(reading: Reading) -> pd.DataFrame:
+def _as_text(outline: Outline, part: slice) -> pd.DataFrame:
     """Kept between runs, since each edit is a run."""
-    if st.session_state.get("data/texts", [None])[0] is not reading:
-        cells = reading.table.cells
-        rows = pd.Index(map(str, cells.index), name=reading.table.row_word.capitalize())
-        st.session_state["data/texts"] = (reading, cells.map(as_text).set_axis(rows))
-    return st.session_state["data/texts"][1]
+    if st.session_state.get("data/texts", ())[:2] != (outline, part):
+        st.session_state["data/texts"] = (outline, part, outline.cells(part))
+    return st.session_state["data/texts"][2]
 
 
 @widgets.callback
-def _apply(me: Session, upload: Upload, reading: Reading) -> None:
-    labels = {str(label): label for label in reading.table.cells.index.tolist()}
+def _apply(me: Session, upload: Upload, outline: Outline) -> None:
+    labels = {str(label): label for label in outline.rows.tolist()}
     edits = drafts.pending(me, drafts.CELLS).items()
     cells: drafts.Edits = {(labels.get(row, row), name): text for (row, name), text in edits}
     upload = upload.choosing(cells=cells)
     words = [
-        f"{reading.table.row_word} {row}, {name}: {text or 'blank'}"
+        f"{outline.row_word} {row}, {name}: {text or 'blank'}"
         for (row, name), text in cells.items()
     ]
     words = [f"{len(words)} cells corrected"] if len(words) > _NAMED_ONE_BY_ONE else words
 
     def check(corrected: Upload) -> None:
-        new = corrected.read()
-        refuse_mistyped(new.table, new.fields, cells, reading.fields)
-        for note in set(new.data.notes) - set(reading.data.notes):
+        for note in set(_notes_if_numbers(corrected, cells, outline.fields)) - set(outline.notes):
             if "as you typed it" in note:
                 st.toast(widgets.plain(note), icon=":material/warning:", duration="long")
 
     revising.correct(me, upload, words, drafts.CELLS, check)
+
+
+@in_turn
+def _notes_if_numbers(upload: Upload, cells: drafts.Edits, before: dict[str, Field]) -> list[str]:
+    """The notes on the corrected file, unless a correction is mistyped."""
+    new = upload.read()
+    refuse_mistyped(new.table, new.fields, cells, before)
+    return new.data.notes
 
 
 def _show_added(me: Session, added: pd.DataFrame) -> None:

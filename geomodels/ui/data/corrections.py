@@ -10,7 +10,6 @@ from geomodels.columns.properties import STRENGTH
 from geomodels.columns.property_headers import units_like
 from geomodels.columns.units import UNITS
 from geomodels.datasets.reader.files.grid import as_text
-from geomodels.datasets.reader.pipeline import Reading
 from geomodels.datasets.reader.values.column_roles import is_input_role, role_labels
 from geomodels.datasets.upload import Upload
 from geomodels.errors import InputError
@@ -19,6 +18,7 @@ from geomodels.ui.common.session import Session
 from geomodels.ui.common.widgets import plain
 from geomodels.ui.data import drafts, revising, sources
 from geomodels.workspace.names import distinct
+from geomodels.workspace.outline import Outline
 
 # Beside the edits of the table of columns, the draft holds these two.
 _STRENGTH, _AGE = ("", "strength"), ("", "age")
@@ -26,27 +26,27 @@ _UNIT = "Unit in the file"
 
 
 def show_reading(me: Session) -> None:
-    upload, reading = revising.reading_of(me)
-    if len(tables := upload.tables()) > 1:
+    upload, outline = revising.file_of(me)
+    if len(outline.tables) > 1:
         key = drafts.widget_key(me, "sheet")
         st.selectbox(
             "Table",
-            list(dict.fromkeys([reading.table.name, *tables])),
+            list(dict.fromkeys([outline.table, *outline.tables])),
             key=key,
             width=320,
             on_change=lambda: sources.take(upload.choosing(sheet=st.session_state[key])),
         )
-    _show_results(me, upload, reading)
-    _show_columns(me, upload, reading)
-    drafts.apply_button(me, drafts.COLUMNS, _apply, me, upload, reading)
+    _show_results(me, upload, outline)
+    _show_columns(me, upload, outline)
+    drafts.apply_button(me, drafts.COLUMNS, _apply, me, upload, outline)
     st.markdown("**Converted, guessed or left out**")
     notes = me.whole_data.notes or ["Nothing: every cell was read as it stands."]
     widgets.table(pd.DataFrame({"Note": notes}), "reading notes.csv")
 
 
-def _show_results(me: Session, upload: Upload, reading: Reading) -> None:
+def _show_results(me: Session, upload: Upload, outline: Outline) -> None:
     """Which columns hold the results, and which ages are kept."""
-    now: drafts.Edits = {_STRENGTH: _strengths(reading), _AGE: upload.age}
+    now: drafts.Edits = {_STRENGTH: _strengths(outline), _AGE: upload.age}
     shown = now | drafts.pending(me, drafts.COLUMNS)
 
     def drafted(field: tuple[str, str]) -> dict[str, Any]:
@@ -59,9 +59,9 @@ def _show_results(me: Session, upload: Upload, reading: Reading) -> None:
 
     left, right = st.columns([3, 1])
     label = plain(upload.choices.get("target", STRENGTH).label)
-    left.multiselect(label, list(reading.fields), shown[_STRENGTH], **drafted(_STRENGTH))
-    if len(reading.data.ages) > 1:
-        ages: list[Any] = [None, *reading.data.ages]
+    left.multiselect(label, list(outline.fields), shown[_STRENGTH], **drafted(_STRENGTH))
+    if len(outline.ages) > 1:
+        ages: list[Any] = [None, *outline.ages]
         right.selectbox(
             "Ages to keep",
             ages,
@@ -72,8 +72,8 @@ def _show_results(me: Session, upload: Upload, reading: Reading) -> None:
         )
 
 
-def _strengths(reading: Reading) -> list[str]:
-    return [name for name, field in reading.fields.items() if field.role == "strength"]
+def _strengths(outline: Outline) -> list[str]:
+    return [name for name, field in outline.fields.items() if field.role == "strength"]
 
 
 def _role_labels(upload: Upload) -> dict[str, str]:
@@ -81,7 +81,7 @@ def _role_labels(upload: Upload) -> dict[str, str]:
     return distinct(role_labels() | {"strength": upload.choices.get("target", STRENGTH).full_name})
 
 
-def _show_columns(me: Session, upload: Upload, reading: Reading) -> None:
+def _show_columns(me: Session, upload: Upload, outline: Outline) -> None:
     labels = _role_labels(upload)
     rows = {
         name: {
@@ -90,14 +90,12 @@ def _show_columns(me: Session, upload: Upload, reading: Reading) -> None:
             "Holds": labels[field.role],
             _UNIT: field.unit or None,
             "Reading": field.state.capitalize(),
-            "First values": ", ".join(filter(None, map(as_text, field.cells.distinct[:5]))),
+            "First values": ", ".join(filter(None, map(as_text, field.cells.distinct))),
         }
-        for name, field in reading.fields.items()
+        for name, field in outline.fields.items()
     }
-    of_results = [
-        unit for held in reading.data.properties.values() for unit in units_like(held.unit)
-    ]
-    units = [*UNITS, *of_results, *(field.unit for field in reading.fields.values())]
+    of_results = [unit for held in outline.properties.values() for unit in units_like(held.unit)]
+    units = [*UNITS, *of_results, *(field.unit for field in outline.fields.values())]
     st.caption("Tick the inputs. Double-click what a column holds, or its unit, to correct it.")
     drafts.editor(
         me,
@@ -118,9 +116,9 @@ def _show_columns(me: Session, upload: Upload, reading: Reading) -> None:
 
 
 @widgets.callback
-def _apply(me: Session, upload: Upload, reading: Reading) -> None:
+def _apply(me: Session, upload: Upload, outline: Outline) -> None:
     draft = drafts.pending(me, drafts.COLUMNS)
-    chosen, age = draft.pop(_STRENGTH, _strengths(reading)), draft.pop(_AGE, upload.age)
+    chosen, age = draft.pop(_STRENGTH, _strengths(outline)), draft.pop(_AGE, upload.age)
 
     def edits(heading: str) -> dict[str, Any]:
         return {name: value for (name, of), value in draft.items() if of == heading}
@@ -132,13 +130,13 @@ def _apply(me: Session, upload: Upload, reading: Reading) -> None:
     strength += [name for name, role in roles.items() if role == "strength"]
     roles = {name: role for name, role in roles.items() if role != "strength"}
     ticks = edits("Input")
-    _refuse_results_as_inputs(reading, [n for n in ticks if ticks[n] and n not in roles])
-    used = {name: f.is_input and not f.is_left_out for name, f in reading.fields.items()}
+    _refuse_results_as_inputs(outline, [n for n in ticks if ticks[n] and n not in roles])
+    used = {name: f.is_input and not f.is_left_out for name, f in outline.fields.items()}
     used |= {name: is_input_role(role) for name, role in roles.items()} | ticks
-    inputs = [name for name in reading.fields if used[name] and name not in strength]
+    inputs = [name for name in outline.fields if used[name] and name not in strength]
     changes = [_in_words(name, heading, value) for (name, heading), value in draft.items()]
-    if set(strength) != set(_strengths(reading)):
-        changes.append(f"{reading.data.target.noun} from {', '.join(strength) or 'any column'}")
+    if set(strength) != set(_strengths(outline)):
+        changes.append(f"{outline.target.noun} from {', '.join(strength) or 'any column'}")
     if age != upload.age:
         changes.append("all ages" if age is None else f"{age:g} days only")
     if set(units) & set(strength):  # a unit that was chosen earlier gives way
@@ -147,8 +145,8 @@ def _apply(me: Session, upload: Upload, reading: Reading) -> None:
     revising.correct(me, replace(changed, age=age), changes, drafts.COLUMNS)
 
 
-def _refuse_results_as_inputs(reading: Reading, ticked: list[str]) -> None:
-    for field in (reading.fields[name] for name in ticked):
+def _refuse_results_as_inputs(outline: Outline, ticked: list[str]) -> None:
+    for field in (outline.fields[name] for name in ticked):
         if field.family == "result" and field.state == "sure":
             raise InputError(
                 f"Nothing was changed: “{field.name}” is a result, which is not known before a mix "

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from geomodels.datasets.reader.doubts import Answer, Doubt, answer_for, as_a_batch, doubts_of
-from geomodels.datasets.reader.pipeline import Reading
+from geomodels.datasets.reader.doubts import Answer, Doubt, answer_for
 from geomodels.datasets.reader.values.column_roles import Role, role_labels
 from geomodels.datasets.upload import Upload
 from geomodels.ui.common.material_forms import recipe_of
@@ -11,24 +10,25 @@ from geomodels.ui.common.session import Session
 from geomodels.ui.common.widgets import plain
 from geomodels.ui.data import revising
 from geomodels.workspace.names import distinct
+from geomodels.workspace.outline import Outline
 
 _MOST_SHOWN = 12
 
 
 def show_doubts(me: Session) -> None:
     """Nothing, for a clean file."""
-    upload, reading = revising.reading_of(me)
-    doubts = doubts_of(reading)
-    fault = reading.recipe.fault and recipe_of(me, me.whole_data).fault  # a statement may settle it
+    upload, outline = revising.file_of(me)
+    doubts = outline.doubts
+    fault = outline.fault and recipe_of(me, me.whole_data).fault  # a statement may settle it
     if not doubts and not fault:
         return
     with st.container(border=True):
         st.subheader("Please check", anchor=False)
         if fault:
-            _show_fault(me, upload, reading, fault)
+            _show_fault(me, upload, outline, fault)
         if not doubts:
             return
-        st.caption(_until_then(me, reading))
+        st.caption(_until_then(me, outline))
         key = f"data/doubt/{me.dataset_id}/{me.revision}"
         for number, doubt in enumerate(doubts[:_MOST_SHOWN]):
             _show_doubt(me, upload, doubt, f"{key}/{number}")
@@ -40,24 +40,24 @@ def show_doubts(me: Session) -> None:
             st.button(label, f"{key}/all", on_click=_answer, args=(me, upload, best))
 
 
-def _until_then(me: Session, reading: Reading) -> str:
+def _until_then(me: Session, outline: Outline) -> str:
     words = "The best guess is first."
     is_set_aside = all(
-        any(s.words[:-1] in note for note in me.whole_data.notes) for s in reading.slips
+        any(s.words[:-1] in note for note in me.whole_data.notes) for s in outline.slips
     )
     if not is_set_aside:  # the table was stored before slips were looked for
         words += " The values below still count in this revision, until you answer any of these."
     return f"{words} What you say of a column is remembered for your next file with its header."
 
 
-def _show_fault(me: Session, upload: Upload, reading: Reading, fault: str) -> None:
+def _show_fault(me: Session, upload: Upload, outline: Outline, fault: str) -> None:
     st.warning(
         plain(
             f"No CO₂, cost or batch sheet is given for this table, since {fault}. Say what its "
             "columns hold, here or under “How it was read”."
         )
     )
-    if batch := as_a_batch(reading):
+    if batch := outline.as_a_batch:
         st.button(batch.label, on_click=_answer, args=(me, upload, [("The amounts", batch)]))
 
 

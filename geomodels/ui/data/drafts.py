@@ -38,13 +38,21 @@ def widget_key(me: Session, name: str) -> str:
 
 
 def editor(
-    me: Session, form: str, table: pd.DataFrame, columns: Columns | None = None, **options: Any
+    me: Session,
+    form: str,
+    table: pd.DataFrame,
+    columns: Columns | None = None,
+    part: int = 0,
+    **options: Any,
 ) -> None:
     """An editable table with the draft in it. Its index says which row an edit is of.
 
     Stored values under ``columns`` are shown and typed in the user's units. The draft is in SI.
+    Where ``table`` is a ``part`` of a longer one, all the parts share one draft.
     """
     key, shown, columns = widget_key(me, form), table, columns or {}
+    if part:
+        key += f"/from {part}"
     if columns:
         key += f"/{system()}"
 

@@ -2,10 +2,13 @@
 
 import streamlit as st
 
-from geomodels.columns.shown_tables import columns_for_file
+from geomodels.columns.shown_tables import columns_for_file, for_file
 from geomodels.datasets.as_rows import main_property
+from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.template import as_shown_table
+from geomodels.exports import csv_bytes
 from geomodels.ui.common import session, widgets
+from geomodels.ui.common.row_parts import choose_part
 from geomodels.ui.common.widgets import plain
 
 
@@ -48,8 +51,17 @@ def show_results(me: session.Session) -> None:
     flags = zero.mask(data.duplicated(), "Duplicate").reindex(table.index, fill_value="")
     if flags.any():
         table.insert(1, "Flag" if "Flag" not in table else "Flag′", flags)
-    widgets.table(table, f"{data.name}.csv", column_config=labels)
+    part = choose_part(range(1, len(table) + 1), table.shape[1], f"data/rows/{me.dataset_id}")
+    widgets.table(table.iloc[part], f"{data.name}.csv", in_file=table, column_config=labels)
     if len(data.untested):
         st.markdown(f"**Mixes with no {plain(data.target.noun)} yet: {len(data.untested):,}**")
-        widgets.mixes_table(data.untested, data.columns, "untested mixes.csv")
+        _show_untested(data, f"data/rows/untested/{me.dataset_id}")
         st.page_link("pages/design.py", label="Rank them on Design", icon=":material/science:")
+
+
+def _show_untested(data: Dataset, key: str) -> None:
+    mixes, columns = data.untested, data.columns
+    part = choose_part(range(1, len(mixes) + 1), mixes.shape[1], key)
+    widgets.mixes_table(mixes.iloc[part], columns)
+    name = "untested mixes.csv"
+    widgets.download("CSV", lambda: csv_bytes(for_file(mixes, columns)), name, type="tertiary")

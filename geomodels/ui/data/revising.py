@@ -4,20 +4,21 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from geomodels.datasets.reader.pipeline import Reading
 from geomodels.datasets.upload import Upload
 from geomodels.ui.common.session import Session
 from geomodels.ui.data import drafts, sources
 from geomodels.workspace import revise
+from geomodels.workspace.outline import Outline, outline_of
 from geomodels.workspace.remembered_answers import remember_answers
 
 
-def reading_of(me: Session) -> tuple[Upload, Reading]:
-    """The active revision's file and reading; only the latest is kept between runs."""
+def file_of(me: Session) -> tuple[Upload, Outline]:
+    """The active revision's file and how it was read; only the latest is kept between runs."""
     table = me.history.table(me.revision)
     if st.session_state.get("data/reading", [None])[0] is not table:
         upload = me.history.upload(me.revision)
-        st.session_state["data/reading"] = (table, upload, upload.read())
+        with sources.saying_if_slow(upload):
+            st.session_state["data/reading"] = (table, upload, outline_of(upload))
     return st.session_state["data/reading"][1:]
 
 

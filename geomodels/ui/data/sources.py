@@ -1,14 +1,15 @@
 """Bringing a table in: a file, pasted cells or an example, and the questions that it raises."""
 
+import contextlib
 import re
 from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any, Literal
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from geomodels.datasets.examples import example
-from geomodels.datasets.reader.files.grid import as_text
 from geomodels.datasets.reader.size_limits import MAX_BYTES
 from geomodels.datasets.reader.tables.choose import ALL
 from geomodels.datasets.template import blank_template
@@ -18,6 +19,8 @@ from geomodels.errors import InputError
 from geomodels.ui.common import session, widgets
 from geomodels.ui.common.widgets import plain
 from geomodels.workspace import intake
+from geomodels.workspace.large_files import is_large
+from geomodels.workspace.outline import first_rows
 from geomodels.workspace.revisions import BUNDLED
 
 _TROUBLE = "data/trouble"
@@ -89,7 +92,7 @@ def show_trouble() -> bool:
                 "Cancel", type="tertiary", on_click=st.session_state.pop, args=(_TROUBLE, None)
             )
         if error.argument != "sheet":
-            widgets.table(upload.table().cells.head(8).map(as_text))
+            widgets.table(first_rows(upload, 8))
     return True
 
 
@@ -97,9 +100,16 @@ def attempt(upload: Upload, action: Callable[[Upload], None]) -> None:
     """Act on an upload. If that raises a question, it is asked, and the action is tried again."""
     st.session_state.pop(_TROUBLE, None)
     try:
-        action(upload)
+        with saying_if_slow(upload):
+            action(upload)
     except InputError as error:
         st.session_state[_TROUBLE] = (error, upload, action)
+
+
+def saying_if_slow(upload: Upload) -> contextlib.AbstractContextManager[Any]:
+    if is_large(upload):
+        return st.spinner("Reading a large file, after any that came before it…", show_time=True)
+    return contextlib.nullcontext()
 
 
 def take(upload: Upload) -> None:
@@ -109,7 +119,7 @@ def take(upload: Upload) -> None:
 
 def _load(upload: Upload) -> None:
     me = session.current()
-    if is_workbook(upload.tables().values()):
+    if not is_large(upload) and is_workbook(upload.tables().values()):
         raise InputError(
             "This is a workbook of trials. Upload it under Results on the Trials page."
         )
@@ -185,7 +195,14 @@ def _take_file(key: str) -> None:
     if (file := st.session_state[key]) is not None:
         # A new key empties the widget, so that the same file can be dropped again once edited.
         st.session_state["data/files"] = st.session_state.get("data/files", 0) + 1
+        _let_go(file.file_id)
         take(Upload.of_file(PureWindowsPath(file.name).stem, file.getvalue()))
+
+
+def _let_go(file_id: str) -> None:
+    """Streamlit would hold every file of a session until its tab is closed."""
+    run: Any = get_script_run_ctx()
+    run.uploaded_file_mgr.remove_file(run.session_id, file_id)
 
 
 def _take_pasted() -> None:

@@ -9,9 +9,9 @@ from geomodels.ui.data import revising
 
 def offer_unread_results(me: Session) -> None:
     """They come as a new revision, since saved models and runs belong to the rows as they are."""
-    upload, reading = revising.reading_of(me)
+    upload, outline = revising.file_of(me)
     kept = me.whole_data.properties
-    unread = [held.noun for key, held in reading.data.properties.items() if key not in kept]
+    unread = [held.noun for key, held in outline.properties.items() if key not in kept]
     if not unread:
         return
     listed = ", ".join(unread)
