@@ -1,10 +1,13 @@
-"""Navigation and theme."""
+"""Navigation and theme.
+
+Whatever needs pandas or scikit-learn is imported in a function. So the server can send the browser
+its scripts at once, while it loads those libraries.
+"""
 
 import streamlit as st
 
 from geomodels.paths import ASSETS
-from geomodels.ui import classroom
-from geomodels.ui.common import recovery_notice, shell, turnstile
+from geomodels.ui.common import turnstile
 from geomodels.ui.server import lifespan
 
 PAGES = {
@@ -35,11 +38,15 @@ OF_THE_DATASET = ("Predict", "Curves", "Design", "Data", "GA-SVR", "CNN", "Equat
 
 
 def main() -> None:
+    lifespan.wait_until_started()
     with turnstile.admitted():
         show_page()
 
 
 def show_page() -> None:
+    from geomodels.ui import classroom
+    from geomodels.ui.common import recovery_notice, shell
+
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=220)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     for sheet in ("style.css", "mixer.css"):
@@ -63,10 +70,16 @@ def show_page() -> None:
     shell.warm_up()
 
 
+def on_error(error: Exception) -> bool:
+    from geomodels.ui.common import shell
+
+    return shell.on_error(error)
+
+
 app = st.App(
     main,
     lifespan=lifespan.lifespan,
     routes=lifespan.routes(),
     middleware=lifespan.middleware(),
-    on_script_error=shell.on_error,
+    on_script_error=on_error,
 )

@@ -106,3 +106,7 @@ def test_the_docs_snippets_run(page, tmp_path, monkeypatch):
     names = {}
     exec("\n".join(snippets(page)), names)
     assert names.get("gm", gm) is gm
+
+
+def test_the_server_can_listen_before_it_has_loaded_the_numerical_libraries():
+    assert not loaded_by("import geomodels.cli, app") & {"pandas", "scipy", "sklearn"}

@@ -10,6 +10,11 @@ from geomodels.errors import InputError
 from geomodels.paths import DATA
 
 ExampleName = Literal["mortar", "concrete", "slump", "class_f", "alkali_activated"]
+BUNDLED_NAMES = {  # known without reading the tables
+    "mortar": "Limestone–pozzolan mortar",
+    "concrete": "Portland cement concrete",
+    "slump": "Portland concrete with slump",
+}
 
 
 def example(name: ExampleName) -> Dataset:
@@ -57,7 +62,7 @@ def example(name: ExampleName) -> Dataset:
 def _mortar() -> Dataset:
     return replace(
         read_mixes(DATA / "mortar.csv"),
-        name="Limestone–pozzolan mortar",
+        name=BUNDLED_NAMES["mortar"],
         credit="Al-Sodani et al., Materials 14(11), 3049 (2021), Table 1. CC BY 4.0.",
         stated={
             "silicate_na2o": 8.76,
@@ -74,7 +79,7 @@ def _mortar() -> Dataset:
 def _concrete() -> Dataset:
     return replace(
         read_mixes(DATA / "concrete.csv"),
-        name="Portland cement concrete",
+        name=BUNDLED_NAMES["concrete"],
         credit="I-Cheng Yeh, Cement and Concrete Research (1998); UCI data set 165. CC BY 4.0.",
     )
 
@@ -82,7 +87,7 @@ def _concrete() -> Dataset:
 def _slump() -> Dataset:
     return replace(
         read_mixes(DATA / "slump.csv"),
-        name="Portland concrete with slump",
+        name=BUNDLED_NAMES["slump"],
         credit="I-Cheng Yeh, Cement and Concrete Composites (2007); UCI data set 182. CC BY 4.0.",
     )
 

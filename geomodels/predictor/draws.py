@@ -1,7 +1,6 @@
 """Random settings of the sliders, at which the real model is asked."""
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 
 from geomodels.predictor.rules import Rules
 from geomodels.predictor.settings import Settings
@@ -15,6 +14,8 @@ class Draws:
     """Each draw goes on from the last, and gives only settings that the ``rules`` allow."""
 
     def __init__(self, settings: Settings, rules: Rules, seed: int = 0) -> None:
+        from sklearn.neighbors import NearestNeighbors  # too slow to import at a launch
+
         self._settings, self._rules = settings, rules
         self.random = np.random.default_rng(seed)
         self._is_age = np.array([name == settings.space.age for name in settings.names])

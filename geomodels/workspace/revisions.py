@@ -5,14 +5,14 @@ from functools import cache
 from typing import Any
 
 from geomodels.datasets.dataset import Dataset
-from geomodels.datasets.examples import example
+from geomodels.datasets.examples import BUNDLED_NAMES, example
 from geomodels.datasets.upload import Upload
 from geomodels.errors import InputError
 from geomodels.serialization import digest
 from geomodels.workspace.database import Item, Store
 from geomodels.workspace.translation import Change, Translation
 
-BUNDLED = ("mortar", "concrete", "slump")
+BUNDLED = tuple(BUNDLED_NAMES)
 MAX_NAME = 100
 bundled = cache(example)
 _FIRST = "As first loaded"
@@ -180,7 +180,7 @@ class History:
             return saved[0]
         if self.key not in BUNDLED:
             raise InputError("This dataset has been deleted.")
-        return Item(self.owner, "dataset", self.key, name=bundled(self.key).name)
+        return Item(self.owner, "dataset", self.key, name=BUNDLED_NAMES[self.key])
 
     def _item(self, kind: str, number: int) -> Item:
         return Item(self.owner, kind, f"{self.key}/{number}", self.key, revision=number)

@@ -9,6 +9,7 @@ from typing import Any
 from geomodels.chemistry.materials import Materials
 from geomodels.datasets import simulated
 from geomodels.datasets.dataset import Dataset
+from geomodels.datasets.examples import BUNDLED_NAMES
 from geomodels.errors import InputError
 from geomodels.models.base import Regressor
 from geomodels.serialization import digest
@@ -33,7 +34,7 @@ class Desk:
     def dataset_names(self) -> dict[str, str]:
         """The bundled and the saved datasets, by id, no two alike."""
         saved = {item.id: item.name for item in self.items(kind="dataset")}
-        return distinct({key: bundled(key).name for key in BUNDLED} | saved)
+        return distinct(BUNDLED_NAMES | saved)
 
     def history(self, key: str) -> History:
         return History(self.store, self.owner, key)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 from sklearn import config_context
-from sklearn.tree import DecisionTreeRegressor
 
 from geomodels.models.strength.ramps import Ramps
 
@@ -127,6 +126,8 @@ class Grower:
         return trees, predicted
 
     def _grow(self, plan: Boosting, residuals: np.ndarray, weight: np.ndarray) -> Nodes:
+        from sklearn.tree import DecisionTreeRegressor  # slow to import; predicting needs none
+
         learner = DecisionTreeRegressor(
             splitter=plan.splitter,
             max_depth=plan.depth,

@@ -16,6 +16,7 @@ from geomodels.ui.common.menus import menu
 from geomodels.ui.common.widgets import show_error
 from geomodels.ui.server.lifespan import server
 from geomodels.workspace.jobs.runs import DEFAULT_MODEL
+from geomodels.workspace.revisions import BUNDLED, bundled
 
 OPEN_DIALOG = "shell/dialog"  # the state of one that stays open through reruns
 
@@ -60,6 +61,8 @@ def warm_up() -> None:
     def preload() -> None:
         server().runs.preload([fit_default.__module__], DEFAULT_MODEL)
         server().runs.preload([train.__module__, *WARM_UP])
+        for key in BUNDLED:  # an upload is held against each
+            bundled(key)
 
     if "warmed" not in st.session_state:
         st.session_state["warmed"] = True

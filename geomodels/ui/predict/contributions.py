@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-from geomodels.charts import comparison as charts
 from geomodels.columns import display_units
 from geomodels.design.shared_sliders import as_read_by
 from geomodels.design.slider_space import space_of
@@ -15,6 +14,8 @@ from geomodels.ui.common.widgets import plain
 
 def show_contributions(model: Regressor, mix: pd.DataFrame) -> None:
     """Bars from the tested mixes' average to the prediction for the one row of ``mix``."""
+    from geomodels.charts import comparison as charts  # with every rival: too slow for a launch
+
     space, mix = space_of(model.data_), as_read_by(model, mix)
     found = contributions(model, mix, space.links)
     if found.by_input.empty:

@@ -1,12 +1,14 @@
 """What lives as long as the server: saved work, the job queue, the gate and static files."""
 
+import gc
 import os
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -14,7 +16,6 @@ from starlette.responses import FileResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import config
-from threadpoolctl import threadpool_limits
 
 from geomodels import server_settings
 from geomodels.errors import InputError
@@ -22,44 +23,52 @@ from geomodels.paths import ASSETS
 from geomodels.ui.server import live_curves
 from geomodels.ui.server.access import Gate
 from geomodels.ui.server.belongings import OwnFilesOnly
-from geomodels.workspace.database import Store
 from geomodels.workspace.home import claim, make_private, note_address, release
-from geomodels.workspace.jobs.runs import Runs
 from geomodels.workspace.join_tokens import Tokens, link
-from geomodels.workspace.recovery.keeper import Keeper
-from geomodels.workspace.revisions import BUNDLED
-from geomodels.workspace.user_work import Desk
 
-MAX_WORKERS = 4  # each can hold TensorFlow, at close to 1 GB
+if TYPE_CHECKING:
+    from geomodels.ui.server.saved_work import SavedWork
+    from geomodels.workspace.database import Store
+    from geomodels.workspace.jobs.runs import Runs
+    from geomodels.workspace.user_work import Desk
 
 
 class Server:
+    """It can let browsers in at once. Saved work takes the libraries, so it is opened apart."""
+
     def __init__(self) -> None:
         # Pages and workers share the cores, and idle BLAS threads spin on them.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        threadpool_limits(1, "blas")
         os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
         self.settings = server_settings.current()
         make_private(self.settings.home)
         claim(self.settings.home)
         note_address(self.settings.home, config.get_option("server.port"))
-        quota = int(self.settings.quota_mb * 1e6) if self.settings.shared else None
-        self.store = Store(self.settings.home, quota)
-        workers = min(MAX_WORKERS, max(2, (os.cpu_count() or 2) // 2))
-        self.runs = Runs(self.store, workers, self.settings.shared)
-        self.keeper = Keeper(self.store)
+        self.starting: threading.Thread | None = None
+
+    @cached_property
+    def work(self) -> "SavedWork":
+        from geomodels.ui.server.saved_work import SavedWork
+
+        return SavedWork(self.settings)
+
+    @property
+    def store(self) -> "Store":
+        return self.work.store
+
+    @property
+    def runs(self) -> "Runs":
+        return self.work.runs
 
     @cached_property
     def tokens(self) -> Tokens:
         return Tokens.load(self.settings.home)
 
-    def desk(self, owner: str) -> Desk:
-        return Desk(owner, self.store, self.runs)
+    def desk(self, owner: str) -> "Desk":
+        return self.work.desk(owner)
 
     def close(self) -> None:
-        self.runs.close()
-        self.keeper.close()
-        self.store.close()
+        self.work.close()
         release(self.settings.home)
 
 
@@ -71,24 +80,47 @@ def server() -> Server:
 
 @asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
-    try:
+    with _ending_if_refused():
         _ = server().tokens
-    except InputError as error:
-        print(f"geomodels: {error}", file=sys.stderr, flush=True)
-        os._exit(1)  # the web server would print any exception, even SystemExit, as a traceback
-    server().keeper.start()
     if server().settings.framed_by:  # uploads need Streamlit's own cookie inside the frame
         config.set_option("server.xsrfCookieSameSite", "none")
         config.set_option("server.xsrfCookiePartitioned", True)
     if not server().settings.shared:
         private = link("localhost", config.get_option("server.port"), server().tokens.lecturer)
         print(f"Private link, if the plain address turns you away: {private}", flush=True)
-    # The home page's model is small, and fitted in less time than a worker takes to start.
-    server().desk("server").automatic_model(BUNDLED[0]).prepare()
+    # The browser loads and starts its scripts meanwhile, on another core.
+    server().starting = starting = threading.Thread(target=_start)
+    starting.start()
     try:
         yield
     finally:
+        starting.join()
         server().close()
+
+
+def wait_until_started() -> None:
+    """Before a page imports or opens anything."""
+    if starting := server().starting:
+        starting.join()
+
+
+def _start() -> None:
+    gc.disable()  # what is loaded here stays, and searching it for garbage is a sixth of the wait
+    try:
+        with _ending_if_refused():
+            server().work.start()
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
+def _ending_if_refused() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        print(f"geomodels: {error}", file=sys.stderr, flush=True)
+        os._exit(1)  # the web server would print any exception, even SystemExit, as a traceback
 
 
 def middleware() -> list[Middleware]:
