@@ -12,6 +12,7 @@ from geomodels.models.base import Regressor
 from geomodels.models.conformal import BAND_LEVEL
 
 SLIDER_POINTS = 700  # for all sliders together, so that a wide table is as quick as a narrow one
+MANY_RESULTS = 5000  # beyond which each point costs about twice as much, and half are drawn
 WIDEST_BAND = 2.0  # times that of the nearest tested mix; a wider one is the model's own doubt
 
 
@@ -98,7 +99,8 @@ def _least_usual_width(model: Regressor) -> float:
 
 def slider_paths(space: MixSpace, mix: pd.DataFrame) -> Paths:
     """A path through ``mix`` for each of ``space.stops``, in their order."""
-    each = max(9, SLIDER_POINTS // max(1, len(space.stops)))
+    points = SLIDER_POINTS if len(space.data) <= MANY_RESULTS else SLIDER_POINTS // 2
+    each = max(9, points // max(1, len(space.stops)))
     grids = dict(space.stops)
     for name in space.numeric:
         stops = space.stops[name]

@@ -1,6 +1,8 @@
 """A material's tested sets of properties as one input, so that no slider blends two of them."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -40,7 +42,7 @@ class Menu:
         """The columns that change with the menu, or with the amount of its material."""
         count = len(rows[self.name])
         is_chosen = was_set.get(self.name, np.zeros(count, bool))
-        position = pd.Index(self._labels[:-1]).get_indexer(pd.Index(rows[self.name]))
+        position = self._by_label.get_indexer(pd.Index(rows[self.name], object))
         written = {}
         if self._amount:
             amounts, absent = rows[self._amount], self._set.is_absent
@@ -59,10 +61,22 @@ class Menu:
 
     def _positions(self, rows: pd.DataFrame) -> np.ndarray:
         """Each row's place among the tested sets, or -1."""
-        tested = self._set.combinations
-        both = pd.concat([tested, rows[self.headers].astype(tested.dtypes)])
-        groups = both.groupby(self.headers, dropna=False, sort=False).ngroup().to_numpy()
-        return pd.Index(groups[: len(tested)]).get_indexer(pd.Index(groups[len(tested) :]))
+        return np.array([self._places.get(key, -1) for key in self._keys(rows)], int)
+
+    def _keys(self, rows: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+        """Each row's values, with None for a blank, since NaN equals nothing."""
+        columns = (rows[name].to_numpy() for name in self.headers)
+        return zip(
+            *(np.where(pd.isna(each), np.array(None), each) for each in columns), strict=True
+        )
+
+    @cached_property
+    def _places(self) -> dict[tuple[Any, ...], int]:
+        return {key: place for place, key in enumerate(self._keys(self._set.combinations))}
+
+    @cached_property
+    def _by_label(self) -> pd.Index:
+        return pd.Index(self._labels[:-1], object)
 
     @cached_property
     def _usual_amounts(self) -> np.ndarray:

@@ -28,14 +28,15 @@ def nearest_cast(space: MixSpace, whole: Dataset, mix: pd.DataFrame, count: int)
     data = space.data
     own = space.support.nearest(mix, count)[0]
     found = [(data, own, own.tolist())]
-    seen = set(data.mix)
-    for part in map(whole.for_property, whole.properties):
+    others = [p for p in map(whole.for_property, whole.properties) if not p.mix.equals(data.mix)]
+    seen = set(data.mix.to_numpy()) if others else set()
+    for part in others:
         is_fresh = not (part.target.changes_with_age and data.target.changes_with_age)
         batches = {whole.same_batch.get(each, each) for each in seen} if is_fresh else set()
         is_new = ~part.mix.isin(seen) & ~part.mix.replace(whole.same_batch).isin(batches)
         if len(rows := (is_new & ~part.mix.duplicated()).to_numpy().nonzero()[0]):
             found.append((part, rows, [OF_ANOTHER_PROPERTY] * len(rows)))
-            seen |= set(part.mix)
+            seen |= set(part.mix.to_numpy())
     tables = [part.X.iloc[rows] for part, rows, _ in found]
     absent = [{name: mix[name].item() for name in data.X if name not in X} for X in tables]
     alike = pd.concat([X.assign(**values) for X, values in zip(tables, absent, strict=True)])

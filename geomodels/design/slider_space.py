@@ -12,6 +12,7 @@ from geomodels.chemistry.materials import Materials
 from geomodels.columns import display_units
 from geomodels.columns.display_units import System
 from geomodels.columns.schema import Columns
+from geomodels.columns.widening import with_columns
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.input_words import in_words
 from geomodels.design.lot_columns import described
@@ -54,6 +55,7 @@ class MixSpace:
         self.data, self.survey = survey.data, survey
         self._asked_terms, self._system = terms, system
         self.links, self.support, self.typical = survey.links, survey.support, survey.typical
+        self._last_mix = "", pd.DataFrame()
 
     @property
     def offered(self) -> dict[Terms, str]:
@@ -122,17 +124,23 @@ class MixSpace:
         """One consistent mix: the typical one, with those stored ``values`` that it can take."""
         row = self.survey.start | {n: v for n, v in values.items() if self.survey.takes(n, v)}
         row = {name: [v if isinstance(v, str) else float(v)] for name, v in row.items()}
-        return self.with_terms(self.survey.rules.apply(pd.DataFrame(row)))
+        key, mix = self._last_mix  # a page asks for the same one several times
+        if key != (asked := repr(row)):
+            mix = self.with_terms(self.survey.rules.apply(pd.DataFrame(row)))
+            self._last_mix = asked, mix
+        return mix.copy(deep=False)
 
     def with_terms(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Rows of the table, such as proposals, with the columns of the terms."""
         read = self.survey.views.read(rows) if self._keys else {}
         terms = {TERM + key: to_figures(read[key], 6) for key in self._keys}
-        return rows.assign(**terms, **{name: menu.read(rows) for name, menu in self._menus.items()})
+        menus = {name: menu.read(rows) for name, menu in self._menus.items()}
+        return with_columns(rows, terms | menus)
 
     def stored(self, mix: pd.DataFrame) -> dict[str, Any]:
         """What `mix` needs to give this one again, in any terms."""
-        return mix[list(self.data.X)].iloc[0].to_dict()
+        row = mix.iloc[0].to_dict()
+        return {name: row[name] for name in self.data.columns}
 
     def moved(self, mix: pd.DataFrame, changes: Mapping[str, Any]) -> pd.DataFrame:
         """``mix`` with these inputs set in turn, each as far as it can go. Others are ignored."""
@@ -176,9 +184,12 @@ class MixSpace:
             absent = np.zeros(count)
             wanted = {key: terms.get(TERM + key, absent) for key in self._view.keys}
             written, unmade = self._view.write(before, rows, wanted)
-            rows, faults = rules.apply(rows.assign(**written)) if written else rows, faults | unmade
+            rows, faults = (
+                rules.apply(with_columns(rows, written)) if written else rows,
+                faults | unmade,
+            )
         reasons = np.select([np.broadcast_to(f, count) for f in faults.values()], list(faults), "")
-        return rows.assign(**terms, **{FAULT: pd.Series(reasons, dtype=object)})
+        return with_columns(rows, terms | {FAULT: pd.Series(reasons, dtype=object)})
 
     def reach(self, mix: pd.DataFrame, name: str) -> Reach:
         return self.reaches(mix, [name])[name]
@@ -216,9 +227,9 @@ class MixSpace:
         return same
 
     def at_level(self, name: str, value: Any) -> np.ndarray:
-        tested = self.table[name].to_numpy()
         if name not in self.numeric:
-            return tested == value
+            return (self.table[name] == value).to_numpy(bool, copy=True)
+        tested = self.table[name].to_numpy()
         slack = 0.01 * (value if name == self.age else np.ptp(self.stops[name]))
         if name not in self.data.columns:
             slack = max(slack, self.survey.views.noise(name.removeprefix(TERM)) / 2)

@@ -22,7 +22,7 @@ from geomodels.design.lot_inputs import LotInputs
 from geomodels.design.material_menus import described_together
 from geomodels.design.term_view import View
 from geomodels.design.term_views import TERM, Terms, Views
-from geomodels.design.tested_sets import MaterialSet
+from geomodels.design.tested_sets import MaterialSet, links_of
 from geomodels.models.tested_region import Support
 
 USUAL_AGE_DAYS = 28
@@ -217,7 +217,7 @@ def survey_of(data: Dataset) -> Survey:
     typical = middle | X.iloc[row].dropna().to_dict()
     if (age := find(data.columns, "age")) and is_numeric_dtype(X[age]) and X[age].nunique() > 1:
         typical[age] = float(np.clip(USUAL_AGE_DAYS, X[age].min(), X[age].max()))
-    return Survey(data, Links.find(X, data.columns), support, typical)
+    return Survey(data, links_of(data), support, typical)
 
 
 def typed_limits(column: Column, low: float, high: float) -> tuple[float, float]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -51,11 +50,10 @@ class MaterialSet:
     @property
     def labels(self) -> list[str]:
         """Each combination in words and in the display units; no two are alike."""
+        parts = zip(*map(self._in_words, list(self.columns)[:_MOST_IN_WORDS]), strict=True)
         words = [
-            "None" if is_absent else self._in_words(values)
-            for values, is_absent in zip(
-                self.combinations.to_dict("records"), self.is_absent, strict=True
-            )
+            "None" if is_absent else ", ".join(filter(None, said)) or "Not recorded"
+            for said, is_absent in zip(parts, self.is_absent, strict=True)
         ]
         alike = pd.Series(words).groupby(words, sort=False)
         return [
@@ -71,17 +69,26 @@ class MaterialSet:
         is_same = ((tested == own) | (tested.isna() & own.isna())).all(axis=1).to_numpy()
         return int(is_same.argmax()) if is_same.any() else None
 
-    def _in_words(self, values: dict[Any, Any]) -> str:
-        parts = []
-        for name, value in list(values.items())[:_MOST_IN_WORDS]:
-            column = self.columns[name]
-            if isinstance(value, str):
-                parts.append(value)
-            elif pd.notna(value):
-                title = (column.title or name).removeprefix(f"{self.title} ")
-                said = display_units.say(value, column.unit, ".4g").replace(" %", "%")
-                parts.append(f"{title.removesuffix(' in silicate')} {said}")
-        return ", ".join(parts) or "Not recorded"
+    def _in_words(self, name: str) -> np.ndarray:
+        """One column's value in each combination; "" for a blank."""
+        column = self.columns[name]
+        title = (column.title or name).removeprefix(f"{self.title} ").removesuffix(" in silicate")
+        values = self.combinations[name]
+        if values.dtype == float and column.shown_unit == column.unit:
+            values = values.map("{:.4g}".format).astype(float)  # so that far fewer are distinct
+        codes, distinct = pd.factorize(values)
+        words = [
+            value
+            if isinstance(value, str)
+            else f"{title} {display_units.say(value, column.unit, '.4g').replace(' %', '%')}"
+            for value in distinct
+        ]
+        return np.array([*words, ""], object)[codes]
+
+
+@lru_cache(maxsize=32)
+def links_of(data: Dataset) -> Links:
+    return Links.find(data.X, data.columns)
 
 
 @lru_cache(maxsize=32)
@@ -93,7 +100,7 @@ def tested_sets(data: Dataset) -> tuple[MaterialSet, ...]:
     """
     X, columns = data.X, data.columns
     varying = [name for name in X if X[name].nunique(dropna=False) > 1]
-    links = Links.find(X, columns)
+    links = links_of(data)
     blended = {link.target for link in links.links if isinstance(link, Blend)}
     kinds = _described_kinds(columns)
     groups: dict[str, list[str]] = {}

@@ -7,13 +7,14 @@ from scipy.spatial.distance import cdist
 from geomodels.chemistry.mass_balance import Stated
 from geomodels.columns.schema import Columns
 from geomodels.models.encoding import Encoder
+from geomodels.models.neighbours import Neighbours
 from geomodels.models.tested_habits import UsualCures, UsualRatios
 
 NEIGHBOURS = 8
 LEAST_REACH = 0.1  # of an input's tested range
 BEYOND = 0.05  # of its tested range, the most that an input may lie outside it
 FLAT = 0.004  # spread, in tested ranges, below which the mixes never varied in a direction
-CHUNK, SAMPLE = 100, 500
+CHUNK, SAMPLE = 250, 500
 
 
 class Support:
@@ -44,7 +45,7 @@ class Support:
         self._recipes, self._recipe_of = np.unique(
             self._rows[:, self._is_recipe], axis=0, return_inverse=True
         )
-        self._norms = (self._recipes**2).sum(axis=1)
+        self._neighbours = Neighbours(self._recipes)
         self._reach = max(LEAST_REACH, 1.5 * self._usual_gap())
         self._is_factor = self._is_recipe & ~is_filler
         self._centre, self._flats = self._flat_directions()
@@ -64,8 +65,7 @@ class Support:
     def nearest(self, mixes: pd.DataFrame, k: int = 3) -> np.ndarray:
         """For each mix, the row positions of its ``k`` nearest recipes, each at the nearest age."""
         scaled = self._scaled(mixes)
-        distances = cdist(scaled[:, self._is_recipe], self._recipes)
-        recipes = distances.argmin(axis=1)[:, None] if k == 1 else distances.argsort(axis=1)[:, :k]
+        recipes = self._neighbours.nearest(scaled[:, self._is_recipe], k)
         found = np.empty_like(recipes)
         for recipe in np.unique(recipes):
             rows = np.flatnonzero(self._recipe_of == recipe)
@@ -104,17 +104,9 @@ class Support:
 
     def _gap(self, points: np.ndarray, skip: int = 0) -> np.ndarray:
         """Distance to the nearest recipe, or line between two recipes with no third between."""
-        count = min(NEIGHBOURS + skip, len(self._recipes))
-        squares = (-2 * points) @ self._recipes.T
-        squares += self._norms
-        near = np.argpartition(squares, count - 1, axis=1)[:, :count]
-        order = np.take_along_axis(squares, near, axis=1).argsort(axis=1)
-        near = np.take_along_axis(near, order, axis=1)[:, skip:]
+        near = self._neighbours.nearest(points, NEIGHBOURS + skip)[:, skip:]
         # The far end of a long step can lie behind many nearer recipes, so it is sought apart.
-        back = self._recipes[near[:, 0]] - points
-        opposite = back @ self._recipes.T < (back * points).sum(axis=1, keepdims=True) - 1e-9
-        far_end = np.where(opposite, squares, np.inf).argmin(axis=1)
-        far_end = np.where(opposite.any(axis=1), far_end, near[:, 0])
+        far_end = self._neighbours.opposite(points, near)
         offsets = self._recipes[np.column_stack([near, far_end])] - points[:, None]
         dots = offsets @ offsets.transpose(0, 2, 1)
         to_end = np.einsum("nii->ni", dots)[:, :, None]

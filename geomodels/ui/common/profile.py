@@ -1,8 +1,11 @@
 """A mix's predictions and curves as the browser draws them: plain values, in the user's units."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
+from weakref import ref
 
 import numpy as np
 import pandas as pd
@@ -36,7 +39,17 @@ class Profile:
         return {"property": active, "now": active["now"], "band": BAND, "others": others}
 
     def curves(self) -> dict[str, dict[str, list]]:
-        """Each numeric input's curve through the mix."""
+        """Each numeric input's curve through the mix. They are shared: never change them.
+
+        A drag has mostly asked for them already when its release does, or is still asking.
+        """
+        values = tuple(map(repr, self.mix.to_numpy(object)[0]))
+        drawn = _drawn(ref(self.model), self.model.validation_, self.space, self.units, values)
+        with drawn.lock:
+            drawn.curves = drawn.curves or self._curves()
+        return drawn.curves
+
+    def _curves(self) -> dict[str, dict[str, list]]:
         curves = _along(self.model, slider_paths(self.space, self.mix))
         return {
             name: _points(curve, self.space.columns[name], self.model.data_.target)
@@ -51,7 +64,8 @@ class Profile:
         """
         with display_units.shown_in(self.units):
             mix, _ = take_moves(self.space, self.mix, asked.get("values"))
-            curves = replace(self, mix=mix).curves()
+            as_saved = self.space.mix(self.space.stored(mix))
+            curves = replace(self, mix=as_saved).curves()
             inputs = [
                 {"name": name, "value": shown_value(self.space, mix, name)} | curves.get(name, {})
                 for name in self.space.stops
@@ -73,6 +87,17 @@ class Profile:
         now = {name: float(target.shown(value)) for name, value in figures.items()}
         heading = heading_of(model, self.space, self.mix, words)
         return heading | {"now": now | {"far": bool(found.far)}}
+
+
+@dataclass
+class _Drawn:
+    curves: dict[str, dict[str, list]] = field(default_factory=dict)
+    lock: Any = field(default_factory=threading.Lock)
+
+
+@lru_cache(maxsize=64)
+def _drawn(*_what_they_depend_on: Hashable) -> _Drawn:
+    return _Drawn()
 
 
 def following(space: MixSpace, mix: pd.DataFrame) -> str:

@@ -12,7 +12,7 @@ from geomodels.design.input_words import as_text, shown_text
 from geomodels.design.slider_controls import SECTIONS, controls
 from geomodels.design.slider_space import MixSpace
 from geomodels.models.base import Regressor
-from geomodels.ui.common import session, share_link, widgets
+from geomodels.ui.common import session, share_link, turnstile, widgets
 from geomodels.ui.common.components import mount
 from geomodels.ui.common.menus import column_labels
 from geomodels.ui.common.profile import Profile, following
@@ -114,6 +114,7 @@ def _mount(
 
     @widgets.callback
     def take_change() -> None:
+        turnstile.wave_through()
         latest_mix(me, space, sliders, start)
 
     mount("mixer", key, data | more, on_change_change=take_change)

@@ -76,12 +76,13 @@ def _results(data: Dataset, mixes: Sequence[str]) -> Iterator[str]:
     results = pd.concat([data.results_of(mix).assign(place=i) for i, mix in enumerate(mixes)])
     for key, target in data.properties.items():
         for age, found in results[results["property"] == key].groupby("age", dropna=False):
+            values, places = found["value"].to_numpy(), found["place"].to_numpy()
             when = "" if pd.isna(age) else f" at {age:.4g} day{'' if age == 1 else 's'}"
-            cells = [_listed(target, found.value[found.place == i]) for i in range(len(mixes))]
+            cells = [_listed(target, values[places == i]) for i in range(len(mixes))]
             yield _row(target.with_unit(f"{data.obtained} {target.noun}{when}"), ["", *cells])
 
 
-def _listed(target: Property, values: pd.Series) -> str:
+def _listed(target: Property, values: np.ndarray) -> str:
     """Each result, and never their mean: they may be of unlike specimens."""
     if len(values) > MAX_LISTED:
         return f"{target.figure(values.min())} to {target.figure(values.max())} ({len(values)})"
