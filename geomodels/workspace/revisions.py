@@ -72,7 +72,7 @@ class History:
             return bundled(self.key)
         item = self._item("revision", number)
         if (data := self.store.get(replace(item, name=self._label().name))) is None:
-            raise InputError(f"Revision {number} of this dataset has been deleted.")
+            raise InputError(f"Revision {number} of this dataset has been deleted or lost.")
         return data
 
     def origin(self, number: int) -> Origin:

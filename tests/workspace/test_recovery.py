@@ -218,13 +218,14 @@ def test_with_no_backup_the_rows_are_read_from_the_pages(tmp_path, sample, how):
 def test_a_dataset_goes_back_to_a_revision_that_is_whole(tmp_path):
     shutil.copy(SAMPLES / "format-2/workspace.sqlite", tmp_path)
     store = Store(tmp_path)
-    for kind, number in (("revision", 5), ("origin", 4)):
+    for kind, number in (("revision", 2), ("origin", 4)):
         spoil(store, Item("host", kind, f"{LAB}/{number}"))
     work(store)
     assert Desk("host", store, None).dataset(LAB).revision == 3
     assert store.get(Item("host", "dataset", LAB)) == {"newest": 5}
-    lost = ["revision 4 of “Autumn lab”", "revision 5 of “Autumn lab”"]
-    assert told(store, "host") == [{"lost": lost, "older": ["the dataset “Autumn lab”"]}]
+    lost = ["revision 2 of “Autumn lab”", "revision 4 of “Autumn lab”"]
+    older = ["the dataset “Autumn lab”, at revision 3"]
+    assert told(store, "host") == [{"lost": lost, "older": older}]
 
 
 @pytest.mark.parametrize("seed", range(12))

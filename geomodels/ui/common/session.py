@@ -47,8 +47,14 @@ class Session(Choices):
             self._properties = list(self.history.table(self.revision).properties)
         chosen = self.choice("property", dataset)
         self.property_key: str = chosen if chosen in self._properties else self._properties[0]
-        self._models = {item.id: item for item in self.desk.items(kind="model", dataset=dataset)}
+        self._models = self._saved_models()
         self.model_id = self._active_model(self.property_key)
+
+    def _saved_models(self) -> dict[str, Item]:
+        """One whose revision was lost to damage has no sliders, and is only on Saved work."""
+        models = self.desk.items(kind="model", dataset=self.dataset_id)
+        revisions = {item.revision for item in self.history.revisions()} if models else set()
+        return {item.id: item for item in models if item.revision in revisions}
 
     def about(self, key: str) -> "Session":
         """The same session as if this property were the chosen one. No choice is changed."""
@@ -133,7 +139,7 @@ class Session(Choices):
         with contextlib.suppress(InputError):  # a damaged dataset can still be switched from
             automatic = self.data.say_age(automatic)
             kind = "automatic, simulated" if self.data.is_simulated else kind
-        items = {item.id: item for item in self.desk.items(kind="model", dataset=self.dataset_id)}
+        items = self._saved_models()
         saved = {
             key: self.with_revision(name, items[key].revision)
             for key, name in self.desk.model_names(self.dataset_id).items()

@@ -46,7 +46,8 @@ def report_rows(rescue: Rescue, fates: Mapping[Key, str], labels: Mapping[Key, I
         item = labels[key]
         if item.kind not in _NOT_WORK and item.owner != EVERYONE:
             names = reports.setdefault(item.owner, {}).setdefault(fate, [])
-            names.append(in_words(item, labels))
+            is_set_back = (item.kind, fate) == ("dataset", OLDER)
+            names.append(in_words(item, labels) + is_set_back * f", at revision {item.revision}")
     contents = {
         owner: {fate: _once_each(names) for fate, names in report.items()}
         for owner, report in reports.items()

@@ -143,7 +143,9 @@ class _Rebuilding:
         label = self.labels[key] = label or Item(*key, name="Rescued dataset", revision=max(whole))
         self.fates.pop(key, None)
         if label.revision not in whole:
-            label, self.fates[key] = replace(label, revision=max(whole)), OLDER
+            earlier = (number for number in whole if number < label.revision)  # not an undone one
+            label = self.labels[key] = replace(label, revision=max(earlier, default=min(whole)))
+            self.fates[key] = OLDER
         elif not label.created:
             self.fates[key] = OLDER
         self._keep(Row.of(replace(label, created=label.created or time.time()), {"newest": newest}))
