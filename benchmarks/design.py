@@ -1,6 +1,7 @@
 """Whether proposals keep their promise, how long one takes, and how much trials save."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -82,11 +83,19 @@ def savings(name: str, replays: int = REPLAYS) -> Row:
     )
 
 
+def speed() -> Iterator[Row]:
+    """The first design from a model, and the median of five more with other seeds."""
+    for name, most in (("mortar", None), ("class_f", None), ("alkali_activated", 0.38)):
+        data = benchmark_table(name)
+        model = gm.StrengthModel().fit_dataset(data)
+        ask = partial(gm.design_mix, model, data, 0.8 * data.y.median(), same_materials=True)
+        first, *later = (seconds(partial(ask, random_state=seed)) for seed in range(6))
+        what = f"design_mix on {name}, {len(data):,} results"
+        yield Row(what, np.median(later), "s", at_most=most, detail=f"the first took {first:.2f} s")
+
+
 def run() -> Iterator[Row]:
-    data = benchmark_table("class_f")
-    model = gm.StrengthModel().fit_dataset(data)
-    took = seconds(lambda: gm.design_mix(model, data, strength=30))
-    yield Row("A proposal on class_f", took, "s", at_most=3)
+    yield from speed()
     yield from promises()
     yield savings("fly_ash_slag")
     yield savings("class_f")

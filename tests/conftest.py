@@ -12,22 +12,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def short_searches():
-    """A design must obey every rule however soon its search stops, so most tests cut it short."""
-    from geomodels.design.search import evolution  # NumPy must load after the settings above
-
-    patience = evolution.PATIENCE
-    with mock.patch.object(evolution, "PATIENCE", 1):
-        yield patience
-
-
-@pytest.fixture
-def full_search(short_searches, monkeypatch):
-    """For a test of how good the proposals are."""
-    monkeypatch.setattr("geomodels.design.search.evolution.PATIENCE", short_searches)
-
-
 @pytest.fixture
 def forget():
     """Call it to return to the built-in materials, as happens anyway when the test ends."""

@@ -6,10 +6,10 @@ from pandas.api.types import is_numeric_dtype
 
 from geomodels.chemistry.activators import HYDROXIDES, Hydroxide
 from geomodels.chemistry.relations import KOH_SHARE
-from geomodels.chemistry.solver import Stated, Values, solve
+from geomodels.chemistry.solver import Stated, Values, binder_masses, solve
 from geomodels.columns.activator_names import AS_KOH, named_in_ratio, names
 from geomodels.columns.arrays import as_matrix
-from geomodels.columns.material_kinds import weighed_as_given
+from geomodels.columns.material_kinds import binders, weighed_as_given
 from geomodels.columns.quantities import ACTIVATOR_SIGNS, QUANTITIES, is_amount
 from geomodels.columns.schema import Column, Columns
 from geomodels.columns.units import UNITS, VOLUME_UNITS, WHOLE_MIX_UNITS, convert, same_kind
@@ -83,6 +83,14 @@ def balance(values: Values, columns: Columns, stated: Stated | None = None) -> V
     are then of KOH in the rows where that is 1.
     """
     return solve(*_read(values, columns), stated)
+
+
+def binder_shares(values: Values, columns: Columns) -> np.ndarray:
+    """A column for each named binder's share of the whole, and a last one for the unnamed rest."""
+    known = binder_masses(*_read(values, columns))
+    shares = [known[key] / known["binder"] for key in binders() if key in known]
+    rest = 1 - np.sum(shares, axis=0)
+    return np.column_stack([*shares, np.where(rest < 1e-9, 0.0, rest)])
 
 
 def column_values(known: Values, column: Column) -> np.ndarray | None:

@@ -62,6 +62,13 @@ def solve(known: Values, shares: Values, stated: Stated | None = None) -> Values
     return known
 
 
+def binder_masses(known: Values, shares: Values) -> Values:
+    """The binder and each of its parts, which need none of the other equations."""
+    with np.errstate(all="ignore"):
+        _find_binder(known, shares, np.ones(len(next(iter((known | shares).values())))))
+    return {key: share * known["binder"] for key, share in shares.items()} | known
+
+
 def _find_fractions(known: Values, shares: Values, relations: Relations) -> None:
     """The share of solids in each hydroxide solution, from its strength in any unit."""
     for hydroxide in relations.hydroxides:

@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.optimize import nnls
 
 from geomodels.chemistry.dependent_columns.links import Links
-from geomodels.chemistry.dependent_columns.rules import Link, binder_shares
-from geomodels.chemistry.mass_balance import Values, balance, numbers
+from geomodels.chemistry.dependent_columns.rules import Link
+from geomodels.chemistry.mass_balance import Values, balance, binder_shares, numbers
 from geomodels.chemistry.materials import Material, Materials, kind_of, one_of
 from geomodels.columns.header_words import spelt
 from geomodels.columns.material_kinds import binders

@@ -65,7 +65,8 @@ def suggest_trials(
     around = np.vstack([region.anchors(), rng.uniform(size=(10, len(region.free)))])
     mixes = region.mixes(region.sample(around, CANDIDATES, rng)).drop_duplicates()
     familiar = region.of_tested_materials(mixes)  # a new lot is just what trials are for
-    is_allowed = region.faults(familiar, region.recipe.mixes(mixes), REACH) == 0
+    beyond = region.beyond(familiar, REACH)
+    is_allowed = region.faults(familiar, region.recipe.mixes(mixes), beyond) == 0
     mixes = mixes[is_allowed][_could_meet_the_rest(specification, familiar[is_allowed])]
     predictor, target = specification.rows[0].predictor, specification.bounds[0].value
     trials = mixes.iloc[choose_trials(predictor, data, mixes, target, count, under_way)]

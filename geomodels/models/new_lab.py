@@ -1,6 +1,7 @@
 """What a table of several studies can promise to a lab whose materials none of them used."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import stdtrit
@@ -54,6 +55,15 @@ def new_lab_band(
     a search picks just those mixes. So the band is about a line from held-out studies' predictions
     to their results, which is flatter than 1. Each study counts once, whatever its size.
     """
+    mean_predicted, mean_measured, slope, spread, freedom = _line_of_studies(errors)
+    reach = spread * stdtrit(freedom, (1 + level) / 2)
+    centre = mean_measured + slope * (to_scale(prediction, errors.target) - mean_predicted)
+    return from_scale(centre - reach, errors.target), from_scale(centre + reach, errors.target)
+
+
+@lru_cache(maxsize=32)
+def _line_of_studies(errors: Validation) -> tuple[float, float, float, float, int]:
+    """The line's middle and slope; a new study's spread about it, and its degrees of freedom."""
     assert errors.study is not None
     pairs = to_scale([errors.predictions, errors.measured], errors.target)[:, errors.held_out]
     _, study, sizes = np.unique(errors.study[errors.held_out], False, True, True)
@@ -64,7 +74,5 @@ def new_lab_band(
     slope = np.clip(weights @ (predicted * measured) / variance, 0, 1) if variance else 0.0
     misses = np.average((measured - slope * predicted) ** 2, weights=weights)
     count = len(sizes)
-    freedom = max(count - 1, LEAST_FREEDOM)
-    reach = np.sqrt(misses * (count + 1) / (count - 1)) * stdtrit(freedom, (1 + level) / 2)
-    centre = means[1] + slope * (to_scale(prediction, errors.target) - means[0])
-    return from_scale(centre - reach, errors.target), from_scale(centre + reach, errors.target)
+    spread = np.sqrt(misses * (count + 1) / (count - 1))
+    return means[0], means[1], slope, spread, max(count - 1, LEAST_FREEDOM)

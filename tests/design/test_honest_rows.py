@@ -63,7 +63,7 @@ def test_an_early_strength_is_promised_only_near_mixes_that_were_tested_so_young
             assert len(mixes) and at_one_day(mixes).min() >= 10
 
 
-def test_strength_alone_truly_sets_no_sooner_than_what_was_cast(full_search):
+def test_strength_alone_truly_sets_no_sooner_than_what_was_cast():
     lab = WholeLab(9)
     table = lab.table(lab.mixes(12))
     mixes = gm.design_mix(*fitted(table), round(0.85 * table[MONTH].median()))

@@ -47,9 +47,9 @@ def test_proposals_are_promised_supported_weighable_distinct_and_in_order(concre
     pd.testing.assert_frame_equal(mixes, gm.design_mix(model, data, 40, 28))
 
 
-def test_proposals_keep_their_promise_near_the_true_least_co2(full_search):
+def test_proposals_keep_their_promise_near_the_true_least_co2():
     chances, excesses = [], []
-    for surface in map(Surface, range(3)):
+    for surface in map(Surface, range(6)):  # one lab's chance varies by about 0.1
         model, data = fitted(surface.dataset())
         target = data.y.median()
         top = gm.design_mix(model, data, target).head(1)

@@ -18,11 +18,10 @@ from geomodels.chemistry.dependent_columns.rules import (
     Link,
     Product,
     Remainder,
-    binder_shares,
     describes_binder,
     total,
 )
-from geomodels.chemistry.mass_balance import SHARE_UNITS, Values, restates_a_mass
+from geomodels.chemistry.mass_balance import SHARE_UNITS, Values, binder_shares, restates_a_mass
 from geomodels.columns.material_kinds import binders
 from geomodels.columns.quantities import is_amount
 from geomodels.columns.schema import Columns

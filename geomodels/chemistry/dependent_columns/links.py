@@ -10,7 +10,7 @@ import pandas as pd
 from geomodels.chemistry.dependent_columns.find_links import find_links
 from geomodels.chemistry.dependent_columns.make_up import make_up_links
 from geomodels.chemistry.dependent_columns.rules import Link
-from geomodels.chemistry.mass_balance import numbers
+from geomodels.chemistry.mass_balance import Values, numbers
 from geomodels.columns.schema import Columns, describe
 
 
@@ -57,9 +57,10 @@ class Links:
         Shares that overfill their whole are scaled down to fit it. Where a blank or a division by
         zero leaves a dependent column undefined, it keeps its value.
         """
-        if not self.links:
-            return frame.copy()
-        before = numbers(frame)
+        return frame.assign(**self.changes(numbers(frame) if self.links else {}))
+
+    def changes(self, before: Values) -> Values:
+        """As `apply`, on arrays by header: the columns that it works out."""
         values = dict(before)
         with np.errstate(all="ignore"):
             for link in self.links:
@@ -68,5 +69,4 @@ class Links:
                 new = link.compute(values, self.columns)
                 old = values.get(link.target, np.nan)
                 values[link.target] = np.where(np.isfinite(new), np.maximum(new, 0), old)
-        changed = {name: value for name, value in values.items() if value is not before.get(name)}
-        return frame.assign(**changed)
+        return {name: value for name, value in values.items() if value is not before.get(name)}

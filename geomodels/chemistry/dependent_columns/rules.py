@@ -8,9 +8,9 @@ import numpy as np
 from geomodels.chemistry.mass_balance import (
     Values,
     balance,
+    binder_shares,
     column_values,
 )
-from geomodels.columns.material_kinds import binders
 from geomodels.columns.schema import Column, Columns
 
 
@@ -98,11 +98,3 @@ def describes_binder(column: Column) -> bool:
 
 def total(values: Values, names: tuple[str, ...]) -> np.ndarray:
     return np.sum([values[name] for name in names], axis=0)
-
-
-def binder_shares(values: Values, columns: Columns) -> np.ndarray:
-    """A column for each named binder's share of the whole, and a last one for the unnamed rest."""
-    known = balance(values, columns)
-    shares = [known[key] / known["binder"] for key in binders() if key in known]
-    rest = 1 - np.sum(shares, axis=0)
-    return np.column_stack([*shares, np.where(rest < 1e-9, 0.0, rest)])

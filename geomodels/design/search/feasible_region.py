@@ -10,7 +10,7 @@ import pandas as pd
 from geomodels.chemistry.activators import HYDROXIDES
 from geomodels.chemistry.dependent_columns import off_sheet
 from geomodels.chemistry.dependent_columns.links import Links
-from geomodels.chemistry.mass_balance import SHARE_UNITS
+from geomodels.chemistry.mass_balance import SHARE_UNITS, Values
 from geomodels.chemistry.mix import Mixes
 from geomodels.chemistry.recipe import Recipe
 from geomodels.columns.arrays import as_matrix
@@ -100,6 +100,13 @@ class Region:
     def points(self, mixes: pd.DataFrame) -> np.ndarray:
         return np.nan_to_num((as_matrix(mixes, self.free) - self.low) / self.width)
 
+    def rounded(self, points: np.ndarray) -> np.ndarray:
+        """The nearest points at which every input has a round value."""
+        values = self.low + points * self.width
+        for axis, stops in enumerate(self.stops.values()):
+            values[:, axis] = nearest_stops(stops, values[:, axis])
+        return (values - self.low) / self.width
+
     def sample(self, around: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
         """Points between those ``around``, and a little way off them."""
         first, second = around[rng.integers(len(around), size=(2, count))]
@@ -119,9 +126,13 @@ class Region:
         exact = zip(dependent, as_matrix(mixes, dependent).T, strict=True)
         return mixes.assign(**{name: self._tidied(name, values) for name, values in exact})
 
-    def faults(self, mixes: pd.DataFrame, weighed: Mixes, reach: float = 1.0) -> np.ndarray:
+    def beyond(self, mixes: pd.DataFrame, reach: float = 1.0) -> np.ndarray:
+        """How far each mix lies outside the tested region; below 0, how far inside it."""
+        return self.support.remoteness(mixes) - reach
+
+    def faults(self, mixes: pd.DataFrame, weighed: Mixes, beyond: np.ndarray) -> np.ndarray:
         """0 for a mix that may be proposed, and otherwise how far it is from being one."""
-        return sum(self._faults(mixes, weighed, reach).values(), np.zeros(len(mixes)))
+        return sum(self._faults(mixes, weighed, beyond).values(), np.zeros(len(mixes)))
 
     def of_tested_materials(self, mixes: pd.DataFrame) -> pd.DataFrame:
         """The same recipes, with the nearest tested materials in place of the user's lots."""
@@ -134,10 +145,10 @@ class Region:
         """Why the one row of ``mix``, the nearest miss of a search, may not be proposed."""
         if untested := lot_words.untested(self.stock.lots):
             return untested
-        faults = self._faults(mix, self.recipe.mixes(mix), 1.0)
+        faults = self._faults(mix, self.recipe.mixes(mix), self.beyond(mix))
         return next((cause for cause, fault in faults.items() if fault[0] > 0), _UNCOUNTED)
 
-    def _faults(self, mixes: pd.DataFrame, weighed: Mixes, reach: float) -> dict[str, np.ndarray]:
+    def _faults(self, mixes: pd.DataFrame, weighed: Mixes, beyond: np.ndarray) -> Values:
         """Each kind of fault, under the sentence for a search in which every mix has it."""
         within = " within these limits" if self.limits else ""
         faults = {}
@@ -150,8 +161,7 @@ class Region:
         if self.is_weighable:
             cause = "an amount is blank, or would have to be less than nothing"
             faults[f"No mix{within} can be weighed out: {cause}."] = 1.0 - weighed.possible
-        beyond = np.maximum(self.support.remoteness(mixes) - reach, 0)
-        faults[f"No mix{within} is close enough to a tested one."] = beyond / 10
+        faults[f"No mix{within} is close enough to a tested one."] = np.maximum(beyond, 0) / 10
         if self.volume is not None:
             error = np.nan_to_num(np.abs(weighed.volume - self.volume), nan=1.0)
             excess = np.maximum(error - VOLUME_SLACK, 0)
@@ -327,8 +337,8 @@ class Region:
         columns |= {name: nearest_stops(self.stops[name], values) for name, values in free.items()}
         if len(self.cures.table):
             columns |= self.cures.nearest(columns)
-        frame = pd.DataFrame(columns | self._molarities(columns))
-        return self.links.apply(frame)
+        columns |= self._molarities(columns)
+        return pd.DataFrame(columns | self.links.changes(columns))
 
     def _filled(self, mixes: pd.DataFrame) -> dict[str, np.ndarray]:
         """The aggregates that bring each mix close to its volume, as in proportioning by hand."""

@@ -7,9 +7,10 @@ import pandas as pd
 
 from geomodels.design.request import Request
 from geomodels.design.search.cure_choices import with_true_temperatures
-from geomodels.design.search.evolution import GENERATIONS, MixSearch, distinct, ranked
 from geomodels.design.search.feasible_region import Region
 from geomodels.design.search.held_materials import most_tested
+from geomodels.design.search.mix_search import MixSearch
+from geomodels.design.search.picks import distinct, ranked
 from geomodels.design.search.trade_offs import trade_offs
 from geomodels.design.search_result import Design, caveats, held_inputs, tested_results
 from geomodels.design.specification.appraisal import Specification, band_ends, predicted
@@ -33,10 +34,11 @@ def run_search(request: Request, objective: str, count: int, random_state: Seed)
     objective, notes = _attainable(region, objective)
     trust = _about_errors(specification.rows[0].predictor.validation)
     search = MixSearch(region, specification, objective, random_state)
-    stretched = _explore(search)
+    search.explore()
     mixes, outcomes = search.allowed()
-    proposals = distinct(region, mixes, ranked(outcomes, objective), count)
-    relaxations = [] if proposals or mixes.empty else _relaxations(search, stretched)
+    queues = distinct(region.points(mixes), ranked(outcomes, objective), search.apart(), count)
+    proposals = [int(queue[0]) for queue in queues]
+    relaxations = [] if proposals or mixes.empty else _relaxations(search)
     first = proposals
     if len(mixes) and not proposals and not specification.is_simple:
         first = [int(outcomes.shortfall.argmin())]
@@ -76,25 +78,11 @@ def _about_errors(errors: Validation | None) -> list[str]:
     return [*whose, too_good(errors)] if errors.is_too_good else whose
 
 
-def _explore(search: MixSearch) -> list[pd.DataFrame]:
-    """First for any answer, then for the best. Where there is none, gives each bound's stretch."""
-    objective, specification = search.objective, search.specification
-    search.improve("strength", GENERATIONS // (1 if objective == "strength" else 4))
-    stretched = []
-    if not specification.is_simple and not search.has_answer():
-        stretched = [search.stretch(number) for number in range(len(specification.bounds))]
-        if not search.has_answer():
-            return stretched
-    if objective != "strength":
-        search.improve_room_and_ovens(objective)
-    search.widen_front()
-    return stretched
-
-
-def _relaxations(search: MixSearch, stretched: list[pd.DataFrame]) -> list[Relaxation]:
+def _relaxations(search: MixSearch) -> list[Relaxation]:
     specification, (mixes, outcomes) = search.specification, search.allowed()
-    each = enumerate(stretched or [outcomes])
-    singles = [single_relaxation(specification, number, found) for number, found in each]
+    bounds = range(len(specification.bounds))
+    each = [outcomes] if specification.is_simple else map(search.stretched, bounds)
+    singles = [single_relaxation(specification, *pair) for pair in enumerate(each)]
     if any(singles) or specification.is_simple:
         return smallest_first([relaxation for relaxation in singles if relaxation])
     joint = joint_relaxation(specification, mixes, outcomes)
@@ -139,7 +127,7 @@ def _other_stock(region: Region, specification: Specification) -> Any:
     if not len(rows) or region.stock.lots:  # the user has said what they cast with
         return None
     others = region.data.X.iloc[rows].assign(**region.age)
-    faults = region.faults(others, region.recipe.mixes(others))
+    faults = region.faults(others, region.recipe.mixes(others), region.beyond(others))
     figures = specification.appraise(others)
     faults += sum(specification.untested(others).values()) + figures["stray"] + figures["shortfall"]
     true = with_true_temperatures(region.data, region.recipe)

@@ -5,11 +5,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from geomodels.design.search.evolution import front
+from geomodels.design.search.picks import FOOTPRINT_OF, front
 from geomodels.design.specification.appraisal import Specification, miss, predicted
 from geomodels.design.specification.rows import Row
 
-FOOTPRINTS = ("counted_co2", "cost")
+FOOTPRINTS = tuple(FOOTPRINT_OF.values())
 FRONT_SIZE = 60
 POOL_SIZE = 2000
 _LESS_IS_BETTER = ("shrinkage", "absorption", "porosity", "chloride", "carbonation", "vebe")

@@ -1,24 +1,27 @@
-"""The models of a table's other properties, and searches that are made only once."""
+"""The models of a table's other properties, and searches that are made once for everyone."""
 
 from collections.abc import Callable, Collection
-from functools import lru_cache
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
-from geomodels.columns.display_units import system
+from geomodels.columns.display_units import shown_in, system
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.specification.rows import can_be_modelled, needed
 from geomodels.errors import InputError
 from geomodels.models.base import Regressor
-from geomodels.serialization import pack, unpack
+from geomodels.serialization import digest
 from geomodels.ui.common.material_forms import materials_of
 from geomodels.ui.common.new_lab import for_own_materials
 from geomodels.ui.common.session import Session
 from geomodels.ui.common.widgets import plain
+from geomodels.workspace.jobs.shared_answers import SharedAnswers
 
 Found = TypeVar("Found")
 Models = dict[str, Regressor | None]
+_SEARCHES = SharedAnswers(latest=64)
+_CONTENTS = WeakKeyDictionary[Dataset | Regressor, str]()
 
 
 def other_models(me: Session, data: Dataset, awaited: Collection[str] = ()) -> Models | None:
@@ -66,10 +69,18 @@ def search(
     awaited = needed(data, [row.property for row in require], request["within_cast"])
     if (models := other_models(me, data, awaited)) is None:
         return None
-    asked = (strength, require, tuple(models.items()), pack(plain_part), system())
+    units = system()
+
+    def work() -> Found:
+        with shown_in(units):
+            return function(model, data, strength, require=require, models=models, **plain_part)
+
+    sources = tuple(map(_content, (data, model, *models.values())))
+    question = (function, sources, tuple(models), strength, require, digest(plain_part), units)
     try:
         with st.spinner(doing):
-            return _found(function, model, data, asked)
+            # Any look at its state ends a run of the page that a newer one has replaced.
+            return _SEARCHES.get(question, work, meanwhile=lambda: "" in st.session_state)
     except InputError as error:
         if error.argument not in ("materials", "specimen"):
             raise
@@ -77,12 +88,13 @@ def search(
         return None
 
 
-@lru_cache(maxsize=64)
-def _found(
-    function: Callable[..., Any], model: Regressor, data: Dataset, asked: tuple[Any, ...]
-) -> Any:
-    strength, require, models, rest, _ = asked
-    return function(model, data, strength, require=require, models=dict(models), **unpack(rest))
+def _content(source: Dataset | Regressor | None) -> str:
+    """Everyone has a copy of their own. Names count too, so that a result shows nobody else's."""
+    if source is None:
+        return ""
+    if source not in _CONTENTS:
+        _CONTENTS[source] = digest(source)
+    return _CONTENTS[source]
 
 
 def _nouns(data: Dataset, keys: list[str]) -> str:
