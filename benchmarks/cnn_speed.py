@@ -20,6 +20,7 @@ from tests.shared import benchmark_table
 
 EPOCHS, SAMPLED_EPOCHS, SAMPLED_FOLDS = 5000, 60, 2
 LARGE_ROWS = 25_000
+TARGET = 120
 
 
 def plain_seconds(data, folds):
@@ -64,10 +65,10 @@ def cold_and_warm(data):
 def run() -> Iterator[Row]:
     class_f, portland = benchmark_table("class_f"), benchmark_table("portland")
     well_known = class_f.with_inputs(InputGroups.of(class_f).members["G1"])
-    for name, data, folds, floor in (
-        ("class_f, all inputs", class_f, 29, 50),
-        ("class_f, G1 inputs", well_known, 29, 50),
-        ("portland", portland, 10, 15),
+    for name, data, folds in (
+        ("class_f, all inputs", class_f, 29),
+        ("class_f, G1 inputs", well_known, 29),
+        ("portland", portland, 10),
     ):
         plain, fast, gigabytes = fresh(against_keras, data, folds)
         what = f"{folds} folds × {EPOCHS:,} epochs on {name}"
@@ -78,7 +79,7 @@ def run() -> Iterator[Row]:
             f" s), against {plain:,.0f} s scaled up from {SAMPLED_EPOCHS} epochs of "
             f"{SAMPLED_FOLDS} folds"
         )
-        yield Row(f"{what}, against model.fit", plain / fast, "×", at_least=floor, detail=detail)
+        yield Row(f"{what}, against model.fit", plain / fast, "×", at_least=TARGET, detail=detail)
         yield Row(f"{what}, peak memory", gigabytes, "GB", at_most=1.5)
 
     cold, warm = fresh(cold_and_warm, class_f)

@@ -1,23 +1,24 @@
 """One network's weights as Adam moves them."""
 
 import math
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from geomodels.models.cnn import compiled_steps
-from geomodels.models.cnn.architecture import ROWS_AT_ONCE, Architecture, Weights
+from geomodels.models.cnn.architecture import Architecture, Weights
+from geomodels.models.cnn.awake_units import AT_REST, AwakeUnits, smallest_shape
 from geomodels.models.cnn.settings import CNNSettings
 
 PADDING = -1
-AT_REST = 1e-20  # momentum too small to change a float32 weight
-SHARES = (1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4)  # each smaller network costs a compilation
 
 
 class Descent:
-    """Takes the same steps as ``keras.Model.fit`` would on the same batches."""
+    """Takes the same steps as ``keras.Model.fit`` would on the same batches.
+
+    The state has three rows: the weights laid end to end, and Adam's two moments of each. Only
+    the `awake` part of it goes through the compiled steps.
+    """
 
     def __init__(
         self,
@@ -29,88 +30,73 @@ class Descent:
     ) -> None:
         self.architecture, self.settings, self.x, self.y = architecture, settings, x, y
         self.done = 0
-        self._all = weights
-        self._moving, self._shape = np.arange(architecture.kernels), architecture
-        zeros = [np.zeros_like(array) for array in weights]
-        self._state: Any = _join([weights, zeros, zeros])
+        rows = np.column_stack([x, y, np.ones(len(y))]).astype(np.float32)
+        self._rows = np.vstack([rows, rows[-1]])
+        self._rows[PADDING, -1] = 0
+        self._whole = np.zeros((3, architecture.size), np.float32)
+        self._whole[0] = np.concatenate([array.ravel() for array in weights])
+        self._take_up(AwakeUnits.all_of(architecture))
 
     def run(self, batches: np.ndarray) -> np.ndarray:
         """Take a step for each row of positions in ``batches``; give each step's summed loss."""
-        size = batches.shape[1]
-        run, room = (
-            compiled_steps.compiled(self._shape, self.settings.loss, size),
-            compiled_steps.capacity(size),
-        )
-        losses = []
-        for block in np.split(batches, range(room, len(batches), room)):
-            x = np.zeros((room, size, self._shape.inputs), np.float32)
-            y, present = np.zeros((2, room, size), np.float32)
-            count = len(block)
-            x[:count], y[:count], present[:count] = self.x[block], self.y[block], block != PADDING
-            numbers = np.int32(count), np.int32(self.done), np.float32(self.settings.learning_rate)
-            self._state, loss = run(
-                *map(tf.convert_to_tensor, (self._state, x, y, present, *numbers))
-            )
-            self.done += count
-            losses.append(loss.numpy()[:count])
+        room, losses = compiled_steps.capacity(batches.shape[1]), []
+        while len(batches):
+            block = batches[:room]
+            taken = self._steps(block)
+            if len(taken) < len(block):  # a sleeping unit fires on the next batch
+                self._put_back()
+                self._take_up(AwakeUnits.all_of(self.architecture))
+                taken = np.append(taken, self._steps(block[len(taken) :][:1]))
+                self._regroup()
+            losses.append(taken)
+            batches = batches[len(taken) :]
         return np.concatenate(losses)
 
     def weights(self) -> Weights:
         """A copy of the whole network's weights."""
-        current = self._part(0)
-        if len(self._moving) == self.architecture.kernels:
-            return current
-        whole = [array.copy() for array in self._all[:3]]
-        for target, source in zip(self._by_kernel(whole), self._by_kernel(current), strict=True):
-            target[self._moving] = source
-        return whole + current[3:]
+        flat = self._whole[0].copy()
+        flat[self.awake.trained] = np.asarray(memoryview(self._state))[0]
+        return _arrays(flat, self.architecture)
 
-    def retire_dead_kernels(self) -> None:
-        """Stop computing the updates that are zero from here on.
+    def rest_idle_units(self) -> None:
+        """Stop computing updates that are zero, if that makes for a smaller network."""
+        biases = _arrays(np.asarray(memoryview(self._state))[1], self.awake.shape)[1:-2:2]
+        moving = [int((np.abs(momentum) > AT_REST).sum()) for momentum in biases]
+        if smallest_shape(self.architecture, moving) != self.awake.shape:
+            self._regroup()
 
-        A kernel whose ReLU is off on every training row has no gradient, nor have the weights
-        that read it. Once their momentum is spent nothing can move them again. They stay in
-        `weights`, as such a kernel may still fire on a new mix.
-        """
-        sizes = [max(1, round(share * self.architecture.kernels)) for share in SHARES]
-        sizes = [size for size in sizes if size < len(self._moving)]
-        if not sizes or (np.abs(self._part(1)[1]) > AT_REST).sum() > sizes[-1]:
-            return
-        state = [self._part(row) for row in range(3)]
-        needed = self._firing(state[0])
-        for momentum in self._by_kernel(state[1]):
-            needed |= (np.abs(momentum) > AT_REST).reshape(len(needed), -1).any(axis=1)
-        if size := next((size for size in sizes if size >= needed.sum()), None):
-            keep = np.sort(np.argsort(~needed, kind="stable")[:size])
-            self._all, self._moving = self.weights(), self._moving[keep]
-            self._state = _join([self._select(part, keep) for part in state])
-            self._shape = replace(self.architecture, kernels=size)
+    def _steps(self, block: np.ndarray) -> np.ndarray:
+        """The losses of the steps taken, which end early if a sleeping unit would fire."""
+        count, size = block.shape
+        batches = np.zeros((compiled_steps.capacity(size), size, self._rows.shape[1]), np.float32)
+        batches[:count] = self._rows.take(block, axis=0)
+        counts, rate = np.array([count, self.done], np.int32), self.settings.learning_rate
+        run = compiled_steps.compiled(self.architecture, self.awake.shape, self.settings.loss, size)
+        self._state, losses, steps = run(
+            self._state, self._watched, *map(tf.constant, (batches, counts, np.float32(rate)))
+        )
+        taken = int(steps)
+        self.done += taken
+        return losses.numpy()[:taken]
 
-    def _part(self, row: int) -> Weights:
-        """The moving kernels' weights (0), or their first (1) or second (2) moments."""
-        shapes = self._shape.shapes
-        flat = np.asarray(memoryview(self._state))[row].copy()
-        arrays = np.split(flat, np.cumsum([math.prod(shape) for shape in shapes[:-1]]))
-        return [array.reshape(shape) for array, shape in zip(arrays, shapes, strict=True)]
+    def _regroup(self) -> None:
+        self._put_back()
+        weights, momentum = (_arrays(row, self.architecture) for row in self._whole[:2])
+        self._take_up(AwakeUnits.needed(self.architecture, weights, momentum, self.x))
 
-    def _firing(self, weights: Weights) -> np.ndarray:
-        convolution = self._shape.layers[0]
-        firing = np.zeros(convolution.units, bool)
-        for rows in np.split(self.x, range(ROWS_AT_ONCE, len(self.x), ROWS_AT_ONCE)):
-            firing |= convolution.apply(rows, *weights[:2]).reshape(-1, len(firing)).any(axis=0)
-        return firing
+    def _take_up(self, awake: AwakeUnits) -> None:
+        self.awake, self._since = awake, self.done
+        self._state = tf.constant(self._whole.take(awake.trained, axis=1))
+        self._watched = tf.constant(self._whole[0, awake.watched])
 
-    def _by_kernel(self, arrays: Weights) -> Weights:
-        """Views, with the kernel on the first axis, of the arrays that have a part for each."""
-        kernel, bias, reader = arrays[:3]
-        reader = reader.reshape(self.architecture.positions, len(bias), -1)
-        return [kernel.T, bias, reader.swapaxes(0, 1)]
-
-    def _select(self, arrays: Weights, keep: np.ndarray) -> Weights:
-        kernel, bias, reader = (view[keep] for view in self._by_kernel(arrays))
-        return [kernel.T, bias, reader.swapaxes(0, 1).reshape(-1, reader.shape[-1]), *arrays[3:]]
+    def _put_back(self) -> None:
+        """Bring the whole state up to date. A sleeper's moments have faded at every step."""
+        self._whole[1:] *= compiled_steps.fading(self.done - self._since)
+        for row, awake in zip(self._whole, np.asarray(memoryview(self._state)), strict=True):
+            row[self.awake.trained] = awake
 
 
-def _join(parts: list[Weights]) -> np.ndarray:
-    """One array for the whole state, since each argument of a compiled call has its price."""
-    return np.stack([np.concatenate([array.ravel() for array in part]) for part in parts])
+def _arrays(flat: np.ndarray, architecture: Architecture) -> Weights:
+    shapes = architecture.shapes
+    parts = np.split(flat, np.cumsum([math.prod(shape) for shape in shapes[:-1]]))
+    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]

@@ -7,12 +7,15 @@ from functools import lru_cache
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from geomodels.models.cnn.architecture import Architecture
 from geomodels.models.cnn.keras_model import WindowedConv1D, build, row_losses
 
-State = tuple[list[Any], list[Any], list[Any]]  # the weights, and Adam's two moments of each
+State = tuple[Any, Any, Any]  # weights laid end to end, and Adam's two moments of each
+LARGE = 2  # among the weights, the place of the kernel that reads the convolution
+_ADAM = keras.optimizers.Adam()
 _TRACING = threading.Lock()
 
 
@@ -21,64 +24,136 @@ def capacity(batch_size: int) -> int:
     return min(256, max(1, 8192 // batch_size))
 
 
-def compiled(architecture: Architecture, loss: str, batch_size: int) -> Callable[..., Any]:
-    """``run(state, x, y, present, steps, done, rate)``, which gives the new state and the losses.
+def fading(steps: int) -> np.ndarray:
+    """The share of each of Adam's moments that outlasts steps with no gradient, as a column."""
+    return np.array([[_ADAM.beta_1**steps], [_ADAM.beta_2**steps]], np.float32)
 
-    ``state`` has three rows: all the weights, and Adam's two moments of each. ``x``, ``y`` and
-    ``present`` hold `capacity` batches, of which the first ``steps`` are used;
-    ``present`` is 0 on the rows that pad a short batch. No shape depends on the number of rows
-    and the function holds no state, so all folds and threads share one compilation.
+
+def compiled(
+    whole: Architecture, awake: Architecture, loss: str, batch_size: int
+) -> Callable[..., Any]:
+    """``run(state, watched, batches, [steps, done], rate)``: the state, losses and steps taken.
+
+    ``state`` has three rows: the weights of ``awake``, and Adam's two moments of each. ``watched``
+    holds the weights into the other dense units of ``whole``; the run ends before a step in which
+    one of those would fire. Of the `capacity` ``batches``, the first ``steps`` are used. Each of
+    their rows has the inputs, the result, and a 1, or a 0 if it only pads a short batch.
+
+    No shape depends on the number of rows and the function holds no state, so all folds and
+    threads share one compilation.
     """
     with _TRACING:
-        return _trace(architecture, loss, batch_size)
+        return _trace(whole, awake, loss, batch_size)
 
 
 @lru_cache(maxsize=64)
-def _trace(architecture: Architecture, loss: str, batch_size: int) -> Callable[..., Any]:
-    model, adam = build(architecture, WindowedConv1D), keras.optimizers.Adam()
-    room = capacity(batch_size)
-    shapes = architecture.shapes
+def _trace(
+    whole: Architecture, awake: Architecture, loss: str, batch_size: int
+) -> Callable[..., Any]:
+    model, room = _with_hidden_signals(awake), capacity(batch_size)
+    watched_shapes: list[tuple[int, ...]] = []
+    for layer, units in zip(awake.layers[1:], whole.dense, strict=False):
+        sources, asleep = layer.kernel[0], units - layer.units
+        watched_shapes += [(sources, asleep), (asleep,)]
 
-    def run(flat: Any, x: Any, y: Any, present: Any, steps: Any, done: Any, rate: Any) -> Any:
-        def step(i: Any, state: State, losses: Any) -> tuple[Any, State, Any]:
+    def run(state: Any, watched: Any, batches: Any, counts: Any, rate: Any) -> Any:
+        sleepers, (steps, done) = _split(watched, watched_shapes), tf.unstack(counts)
+
+        def step(i: Any, _: Any, pieces: list[State], losses: Any) -> tuple[Any, ...]:
+            x, y, present = tf.split(batches[i], [awake.inputs, 1, 1], axis=1)
+            weights = _weights(pieces, awake)
             with tf.GradientTape() as tape:
-                tape.watch(state[0])
-                outputs, _ = model.stateless_call(state[0], [], x[i])
-                total = tf.reduce_sum(row_losses(loss, y[i][:, None], outputs) * present[i])
-                mean = total / tf.reduce_sum(present[i])
-            state = _update(adam, state, tape.gradient(mean, state[0]), done + i + 1, rate)
-            return i + 1, state, tf.where(tf.range(room) == i, total, losses)
+                tape.watch(weights)
+                *signals, outputs = keras.tree.flatten(model.stateless_call(weights, [], x)[0])
+                total = tf.reduce_sum(row_losses(loss, y, outputs) * present[:, 0])
+                mean = total / tf.reduce_sum(present)
+            gradients = _in_pieces(tape.gradient(mean, weights))
+            quiet = _stay_off(sleepers, signals)
+            pieces = [
+                _update(piece, gradient, done + i + 1, rate, tf.cast(quiet, tf.float32))
+                for piece, gradient in zip(pieces, gradients, strict=True)
+            ]
+            losses = tf.where(tf.range(room) == i, total, losses)
+            return i + tf.cast(quiet, tf.int32), quiet, pieces, losses
 
-        start = 0, tuple(_split(part, shapes) for part in tf.unstack(flat)), tf.zeros(room)
-        _, state, losses = tf.while_loop(lambda i, *_: i < steps, step, start)
-        joined = tf.concat([tf.reshape(array, [-1]) for part in state for array in part], 0)
-        return tf.reshape(joined, flat.shape), losses
+        start = 0, True, _cut(state, awake), tf.zeros(room)
+        taken, _, pieces, losses = tf.while_loop(lambda i, go, *_: go & (i < steps), step, start)
+        return _joined(pieces, awake), losses, taken
 
-    state, rows = tf.TensorSpec((3, architecture.size)), tf.TensorSpec((room, batch_size))
-    inputs, count = tf.TensorSpec((*rows.shape, architecture.inputs)), tf.TensorSpec((), tf.int32)
-    function = tf.function(run, autograph=False, jit_compile=True)
-    return function.get_concrete_function(
-        state, inputs, rows, rows, count, count, tf.TensorSpec(())
+    return tf.function(run, autograph=False, jit_compile=True).get_concrete_function(
+        tf.TensorSpec((3, awake.size)),
+        tf.TensorSpec((sum(map(math.prod, watched_shapes)),)),
+        tf.TensorSpec((room, batch_size, awake.inputs + 2)),
+        tf.TensorSpec((2,), tf.int32),
+        tf.TensorSpec(()),
     )
 
 
+def _with_hidden_signals(architecture: Architecture) -> keras.Model:
+    """The network, giving what each hidden dense layer reads and then its own output."""
+    network = build(architecture, WindowedConv1D)
+    *hidden, last = (layer for layer in network.layers if isinstance(layer, keras.layers.Dense))
+    return keras.Model(network.inputs[0], [*(layer.input for layer in hidden), last.output])
+
+
+def _cut(state: Any, architecture: Architecture) -> list[State]:
+    """The state in two pieces: all the small arrays, and the large one.
+
+    An update for each array is slow to compile, and XLA spreads a single one over threads, which
+    costs more than it saves.
+    """
+    sizes = [architecture.layers[0].size, math.prod(architecture.shapes[LARGE]), -1]
+    before, large, after = tf.split(state, sizes, axis=1)
+    return [tuple(tf.unstack(piece)) for piece in (tf.concat([before, after], 1), large)]
+
+
+def _joined(pieces: list[State], architecture: Architecture) -> Any:
+    small, large = map(tf.stack, pieces)
+    before = architecture.layers[0].size
+    return tf.concat([small[:, :before], large, small[:, before:]], 1)
+
+
+def _weights(pieces: list[State], architecture: Architecture) -> list[Any]:
+    (small, *_), (large, *_) = pieces
+    shapes = architecture.shapes
+    large = tf.reshape(large, shapes.pop(LARGE))
+    weights = _split(small, shapes)
+    weights.insert(LARGE, large)
+    return weights
+
+
+def _in_pieces(arrays: list[Any]) -> list[Any]:
+    small = [tf.reshape(array, [-1]) for array in arrays]
+    large = small.pop(LARGE)
+    return [tf.concat(small, 0), large]
+
+
 def _split(flat: Any, shapes: list[tuple[int, ...]]) -> list[Any]:
-    parts = tf.split(flat, [math.prod(shape) for shape in shapes])
-    return [tf.reshape(part, shape) for part, shape in zip(parts, shapes, strict=True)]
+    ends = np.cumsum([math.prod(shape) for shape in shapes], dtype=int)
+    return [
+        tf.reshape(flat[end - math.prod(shape) : end], shape)
+        for end, shape in zip(ends, shapes, strict=True)
+    ]
 
 
-def _update(adam: Any, state: State, gradients: list[Any], step: Any, rate: Any) -> State:
+def _stay_off(sleepers: list[Any], signals: list[Any]) -> Any:
+    """Whether no sleeping unit fires on what the dense layers are given."""
+    quiet = tf.constant(True)
+    for signal, kernel, bias in zip(signals, sleepers[::2], sleepers[1::2], strict=True):
+        quiet &= ~tf.reduce_any(tf.reduce_max(signal @ kernel, axis=0) + bias > 0)
+    return quiet
+
+
+def _update(state: State, gradient: Any, step: Any, rate: Any, taken: Any) -> State:
     """Keras' Adam rule on tensors, as its ``stateless_apply`` refuses to run on TensorFlow.
 
-    XLA flushes denormal numbers to zero, so the fading moments of idle units cost nothing extra.
+    ``taken`` is 1, or 0 to leave the state as it is. XLA flushes denormal numbers to zero, so the
+    fading moments of idle units cost nothing extra.
     """
     step = tf.cast(step, tf.float32)
-    alpha = rate * tf.sqrt(1 - adam.beta_2**step) / (1 - adam.beta_1**step)
-    new: State = ([], [], [])
-    for weight, mean, square, gradient in zip(*state, gradients, strict=True):
-        mean += (gradient - mean) * (1 - adam.beta_1)
-        square += (tf.square(gradient) - square) * (1 - adam.beta_2)
-        weight -= mean * alpha / (tf.sqrt(square) + adam.epsilon)
-        for part, value in zip(new, (weight, mean, square), strict=True):
-            part.append(value)
-    return new
+    alpha = rate * tf.sqrt(1 - _ADAM.beta_2**step) / (1 - _ADAM.beta_1**step)
+    weight, mean, square = state
+    mean += (gradient - mean) * (taken * (1 - _ADAM.beta_1))
+    square += (tf.square(gradient) - square) * (taken * (1 - _ADAM.beta_2))
+    weight -= mean * (taken * alpha) / (tf.sqrt(square) + _ADAM.epsilon)
+    return weight, mean, square

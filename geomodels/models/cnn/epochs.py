@@ -9,7 +9,7 @@ from geomodels.models.cnn.architecture import Architecture, Weights
 from geomodels.models.cnn.keras_model import initial_weights
 from geomodels.models.cnn.settings import CNNSettings
 
-STEPS_A_CHECK = {True: 40, False: 256}  # with and without early stopping; at least one epoch
+STEPS_A_CHECK = {True: 40, False: 512}  # with and without early stopping; at least one epoch
 PATIENCE = 10  # checks
 WORTHWHILE = 0.99  # a smaller gain in squared error does not renew the patience
 PROBE_ROWS = 64  # the training rows on which health is judged
@@ -102,7 +102,7 @@ class Training:
                 self._to_beat, self._waited = WORTHWHILE * error, 0
             self.stopped = self._waited >= PATIENCE
         else:
-            self._descent.retire_dead_kernels()
+            self._descent.rest_idle_units()
 
     def _is_finite(self, weights: Weights) -> bool:
         return math.isfinite(self.loss) and all(np.isfinite(array).all() for array in weights)
