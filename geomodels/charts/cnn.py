@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.columns.counts import counted
 from geomodels.columns.properties import Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.cnn.architecture import Architecture
@@ -48,7 +49,9 @@ def diagram(architecture: Architecture, target: Property) -> go.Figure:
         base=-half,
         width=0.2,
         marker={"color": colours, "cornerradius": 4},
-        hovertext=[f"{name}: {n:,} values" for name, n in zip(names, outputs, strict=True)],
+        hovertext=[
+            f"{name}: {counted(n, 'value')}" for name, n in zip(names, outputs, strict=True)
+        ],
         hoverinfo="text",
     )
     labels = [f"<b>{name}</b><br>{about}" for name, about in zip(names, details, strict=True)]
@@ -115,7 +118,7 @@ def against_folds(scores: pd.DataFrame, metric: str, prefix: str, data: Dataset)
         figure.add_scatter(
             x=part["folds"],
             y=shown_metric(metric, part[prefix + metric], data.target),
-            name=f"{count:,} epochs" + (f", {combination}" if len(inputs) > 1 else ""),
+            name=counted(count, "epoch") + (f", {combination}" if len(inputs) > 1 else ""),
             mode="lines+markers",
             line={"color": colours[count], "dash": _DASHES[inputs.index(combination)]},
             hovertemplate="k = %{x}: %{y:.3f}",

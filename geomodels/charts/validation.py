@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from geomodels.charts import theme
+from geomodels.columns.counts import say_days
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.validation import Validation
 
@@ -96,9 +97,8 @@ def _by_age(
     for _, part in known.groupby(groups):
         first, last = part.min(), part.max()
         usual = theme.nearest_usual_age(first)
-        days = f"{first:.4g}" if first == last else f"{first:.4g}–{last:.4g}"
         colour = theme.age_colour(first if first == last else usual)
-        name = "1 day" if days == "1" else f"{days} days"
+        name = say_days(first) if first == last else f"{first:.4g}–{last:.4g} days"
         yield name, part.index.to_numpy(), {"color": colour, "symbol": theme.AGES[usual][1]}
     if len(known) < len(ages):
         colour = theme.GREY if len(known) else theme.model_colour(model)

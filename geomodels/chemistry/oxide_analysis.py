@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from geomodels.chemistry.materials import MOST_OXIDES, OXIDES, oxide_label
+from geomodels.columns.counts import counted
 from geomodels.errors import InputError
 
 _MINOR = ("SrO", "BaO", "ZnO", "ZrO2", "Cr2O3", "V2O5", "Mn2O3", "Mn3O4", "FeO", "CuO", "NiO")
@@ -103,7 +104,7 @@ def _across(rows: list[list[str]]) -> list[tuple[str, list[float]]]:
             pairs += [(name, [figure]) for name, figure in zip(known, figures, strict=True)]
         else:
             raise InputError(
-                f"There are {len(known)} names, but {len(figures)} figures below them."
+                f"There are {len(known)} names, but {counted(len(figures), 'figure')} below them."
             )
     return pairs
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.counts import counted
 from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.schema import Column, find
 from geomodels.datasets.dataset import Dataset, recipe_ids
@@ -77,7 +78,7 @@ def add_results(data: Dataset, form: pd.DataFrame) -> Dataset:
         longer.pop(data.target.key),
         further=longer,
         same_batch=data.same_batch | dict(zip(shared["mix"], shared["batch"], strict=True)),
-        notes=[*data.notes, f"{counted(count_results(form, data))} added from trials."],
+        notes=[*data.notes, f"{counted(count_results(form, data), 'result')} added from trials."],
         revision=data.revision + 1,
     )
 
@@ -117,10 +118,6 @@ def _with_rows(
         else _extended(part.study.astype(str), [NEW_STUDY] * len(y)),
         age=ages,
     )
-
-
-def counted(results: int) -> str:
-    return "1 result" if results == 1 else f"{results:,} results"
 
 
 def trial_names(data: Dataset, count: int) -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from geomodels.chemistry.materials import GivenMaterials
 from geomodels.chemistry.recipe import Recipe
+from geomodels.columns.counts import say_days
 from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.schema import Columns, describe, find
 from geomodels.datasets import simulated
@@ -198,7 +199,7 @@ class Dataset:
         if not ages:
             when = "an unstated age"
         elif len(ages) == 1:
-            when = "1 day" if ages[0] == 1 else f"{ages[0]:.4g} days"
+            when = say_days(ages[0])
             if days is None and self.age is not None and self.age.isna().any():
                 when += " or an unstated age"
         else:
@@ -269,7 +270,7 @@ class Dataset:
         """The results of one age, which is then no longer an input. Other properties stay whole."""
         if self.age is None or days not in self.ages:
             known = ", ".join(f"{age:g}" for age in self.ages) or "none"
-            raise InputError(f"No result is {days:g} days old. Ages in the table: {known}.")
+            raise InputError(f"No result is {say_days(days)} old. Ages in the table: {known}.")
         age = find(self.columns, "age")
         same_age = self._rows((self.age == days).to_numpy())
         return same_age.with_inputs([name for name in self.X if name != age])

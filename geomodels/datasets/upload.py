@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.counts import say_days
 from geomodels.columns.properties import STRENGTH
 from geomodels.datasets import simulated
 from geomodels.datasets.dataset import Dataset
@@ -81,7 +82,7 @@ class Upload:
             data = replace(data, name=simulated.named(self.name), credit=simulated.CREDIT)
         if self.age is None:
             return data
-        return replace(data.at_age(self.age), name=f"{self.name}, {self.age:g} days")
+        return replace(data.at_age(self.age), name=f"{self.name}, {say_days(self.age)}")
 
     def choosing(self, **choices: Any) -> "Upload":
         """The same file with these choices. Those by header or by cell add to earlier ones."""

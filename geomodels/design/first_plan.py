@@ -15,6 +15,7 @@ from geomodels.chemistry.factors import Variants
 from geomodels.chemistry.mass_balance import Values
 from geomodels.chemistry.mix import Mix
 from geomodels.columns import display_units
+from geomodels.columns.counts import counted
 from geomodels.errors import InputError
 from geomodels.models.seeds import Seed, as_seed
 
@@ -182,7 +183,7 @@ def _classical(design: str, factors: int, levels: int) -> np.ndarray:
         _whole("levels", levels, min(_ARRAYS), max(_ARRAYS))
         name = next((name for most, name in _ARRAYS[levels].items() if factors <= most), None)
         if name is None:
-            raise InputError(f"No array has {factors} factors at {levels} levels.")
+            raise InputError(f"No array has {counted(factors, 'factor')} at {levels} levels.")
         array = pydoe.get_orthogonal_array(name)
         return array[:, array.max(axis=0) == levels - 1][:, :factors] / (levels - 1)
     if design not in LAYOUTS:

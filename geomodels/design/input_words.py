@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from geomodels.columns.counts import noun_for
 from geomodels.columns.parse_header import parse
 from geomodels.columns.schema import Column
 
@@ -15,7 +16,8 @@ def in_words(column: Column, value: Any) -> str:
         return f"{title} {as_text(value)}"
     if column.shown_unit != column.unit and parse(title).unit:
         title = parse(title).bare
-    return f"{title} {shown_text(column, value)} {column.shown_unit}".strip()
+    unit = noun_for(value, "day") if column.unit == "days" else column.shown_unit
+    return f"{title} {shown_text(column, value)} {unit}".strip()
 
 
 def shown_text(column: Column, value: Any) -> str:

@@ -14,6 +14,7 @@ from geomodels.chemistry.materials import PROPERTIES, material_label
 from geomodels.chemistry.mix import Mix, Mixes
 from geomodels.chemistry.recipe import Recipe
 from geomodels.columns import display_units
+from geomodels.columns.counts import say_days
 from geomodels.columns.material_kinds import ASSUMED
 from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.quantities import is_amount
@@ -225,7 +226,7 @@ class Sheet:
             return steps
         if np.isnan(age):
             return [*steps, "Test at the same age as the tested mixes: the table does not give it."]
-        return [*steps, f"Test at {age:g} day{'' if age == 1 else 's'}."]
+        return [*steps, f"Test at {say_days(age)}."]
 
     def _inputs(self) -> list[str]:
         columns = self.recipe.columns

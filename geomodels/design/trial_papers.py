@@ -13,6 +13,7 @@ from geomodels.chemistry.mix import Mix, Mixes
 from geomodels.chemistry.recipe import Recipe
 from geomodels.chemistry.write_rows import first_difference
 from geomodels.columns import display_units
+from geomodels.columns.counts import say_days
 from geomodels.datasets.trial import Casting, Trial
 from geomodels.design.moulds import SLUMP_CONE, Size, mould_label
 from geomodels.design.sheet import Sheet, lots_by_line
@@ -127,7 +128,7 @@ def calendar(trials: Sequence[Trial], series: str) -> bytes:
                 f"UID:{trial.label}-{day:g}d-{series}@geomodels",
                 f"DTSTAMP:{stamp}",
                 f"DTSTART;VALUE=DATE:{trial.date_of(day):%Y%m%d}",
-                f"SUMMARY:Test {trial.label} at {day:g} day{'' if day == 1 else 's'}",
+                f"SUMMARY:Test {trial.label} at {say_days(day)}",
                 "END:VEVENT",
             ]
     return "\r\n".join([*lines, "END:VCALENDAR", ""]).encode()

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
+from geomodels.columns.counts import noun_for, say_days
 from geomodels.columns.properties import Property
 from geomodels.columns.schema import Column
 from geomodels.datasets.dataset import Dataset
@@ -48,7 +49,7 @@ def forecastable(data: Dataset) -> dict[float, list[float]]:
 def early_tests(data: Dataset, early: Sequence[float], target: float = 28) -> Dataset:
     """A table of the results at ``target`` days, with those at the ``early`` ages as inputs."""
     if not early or max(early) >= target or len(set(early)) < len(early):
-        raise InputError(f"Give one or more different ages before {target:g} days.")
+        raise InputError(f"Give one or more different ages before {say_days(target)}.")
     table = results_by_age(data).reindex(columns=[*early, target]).dropna()
     if (count := table.index.nunique()) < LEAST_MIXES:
         raise InputError(
@@ -146,7 +147,8 @@ class Forecast:
         row = np.array([[results.get(age, np.nan) for age in self.early]], float)
         if not (np.isfinite(row) & (row >= 0)).all():
             ages = ", ".join(f"{age:g}" for age in self.early)
-            raise InputError(f"This forecast needs a result, 0 or more, at {ages} days.")
+            days = noun_for(self.early[-1], "day")
+            raise InputError(f"This forecast needs a result, 0 or more, at {ages} {days}.")
         support = Support(self.table.X, self.table.columns)
         is_tested = bool(support.remoteness(_inputs(row, self.early, self.measured))[0] <= 1)
         method = method or (self.better if is_tested else LINE)

@@ -2,6 +2,7 @@
 
 import math
 
+from geomodels.columns.counts import counted
 from geomodels.columns.properties import Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation import rivals
@@ -36,8 +37,9 @@ def methods(found: Comparison, data: Dataset) -> str:
 
 
 def _protocol(found: Comparison, names: list[str], data: Dataset) -> list[str]:
+    inputs = counted(data.X.shape[1], "input")
     return [
-        f"{data.say_age(data.target.full_name)} was predicted from {data.X.shape[1]} inputs in a "
+        f"{data.say_age(data.target.full_name)} was predicted from {inputs} in a "
         f"table of {len(data):,} results on {data.mix.nunique():,} mixes.",
         "The results were simulated." if data.is_simulated else "",
         f"{listed(names)} {'were' if names[1:] else 'was'} scored by {found.folds}-fold "

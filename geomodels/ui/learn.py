@@ -9,6 +9,7 @@ import streamlit as st
 from geomodels.charts import lessons as charts
 from geomodels.charts.gasvr import gene_labels, gene_units
 from geomodels.columns import display_units
+from geomodels.columns.counts import counted
 from geomodels.columns.properties import STRENGTH
 from geomodels.models.gasvr.svr import Genes
 from geomodels.papers import lessons
@@ -97,11 +98,12 @@ def show_breeding() -> None:
 
 def _explain(phase: int, before: np.ndarray, after: np.ndarray) -> str:
     size, changed = len(after), int((before != after).any(axis=1).sum())
+    winners = len(np.unique(after, axis=0))
     return (
         f"Each of the {size} chromosomes is scored: an SVR with its genes predicts mixes that it "
         "was not fitted to. Lower is fitter.",
         "Pairs are drawn at random, and the fitter usually wins a place as a parent. "
-        f"Here {len(np.unique(after, axis=0))} different chromosomes won the {size} places.",
+        f"Here {counted(winners, 'different chromosome')} won the {size} places.",
         "Parents pair off and may swap genes, so that a child has one's C and the other's σ. "
         f"Here {changed} of {size} children differ from their parent.",
         "Now and then a gene is drawn afresh, which is the only way to a value that nobody has. "

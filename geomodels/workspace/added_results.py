@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.counts import counted
 from geomodels.columns.properties import PROPERTIES, Property
 from geomodels.columns.schema import find
-from geomodels.datasets.add_results import LABEL, add_results, counted, measured_header, results_on
+from geomodels.datasets.add_results import LABEL, add_results, measured_header, results_on
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.mix_ids import NOT_COMPOSITION
 from geomodels.datasets.reader.tables.table import AGE
@@ -27,13 +28,15 @@ def with_added(data: Dataset, changes: Mapping[str, Change], added: list[Added])
     notes = list(data.notes)
     fitting = of_its_ages(data, added)
     if left_out := count(added) - count(fitting):
-        notes.append(f"{counted(left_out)} from trials kept aside, as of another age.")
+        notes.append(f"{counted(left_out, 'result')} from trials kept aside, as of another age.")
     of_trials = dict.fromkeys(key for row in fitting if "label" in row for key in row["results"])
     new = [PROPERTIES[key] for key in of_trials if key in PROPERTIES.keys() - data.properties]
     data = replace(data, further=data.further | {held.key: _no_rows(data, held) for held in new})
     translation = Translation(data, changes)
     if unread := count(fitting) - count(fitting, data.properties):
-        notes.append(f"{counted(unread)} from trials kept aside, as of a test that is not read.")
+        notes.append(
+            f"{counted(unread, 'result')} from trials kept aside, as of a test that is not read."
+        )
     fitting = [result for result in fitting if count([result], data.properties)]
     blank: dict[str, None] = {}
     for _, alike in groupby(
@@ -43,7 +46,7 @@ def with_added(data: Dataset, changes: Mapping[str, Change], added: list[Added])
         blank |= dict.fromkeys(name for name in data.X if name not in form)
         data = add_results(data, form)
     if fitting:
-        notes.append(f"{counted(count(fitting, data.properties))} added from trials.")
+        notes.append(f"{counted(count(fitting, data.properties), 'result')} added from trials.")
     notes += [f"“{name}” is blank in results added before it was an input." for name in blank]
     return replace(data, notes=notes)
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from geomodels.columns.counts import counted
 from geomodels.columns.schema import find
 from geomodels.columns.tags import INPUT
 from geomodels.datasets import simulated
-from geomodels.datasets.add_results import counted, measured_header
+from geomodels.datasets.add_results import measured_header
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.reader.values.clean_column import MAY_BE_NEGATIVE
 from geomodels.datasets.upload import Upload
@@ -48,7 +49,7 @@ def read_again(
         still = without_copies(Translation(data, changes), added, first)
         still = [row for row in still if row["results"]]
     if copied := count(added) - count(still):
-        note = f"{counted(copied)} from trials now in the file, and counted only there."
+        note = f"{counted(copied, 'result')} from trials now in the file, and counted only there."
         data = replace(data, notes=[*data.notes, note])
     data = with_added(data, changes, still)
     if upload.age is not None:

@@ -159,7 +159,7 @@ def test_a_row_never_changes():
     [
         ({"require": [gm.Require("flow", at_least=400)]}, "has no 'flow'"),
         ({"require": [gm.Require("slump", at_least=100, age=1)]}, "Slump has no age"),
-        ({"require": [gm.Require("strength", at_least=15, age=1)]}, "nothing of 1 days"),
+        ({"require": [gm.Require("strength", at_least=15, age=1)]}, "nothing of 1 day\\."),
         ({"require": [gm.Require("strength", at_most=30)]}, "at least 38.0 MPa and at most 30"),
         ({"require": {"slump": 100}}, "require takes a list"),
         ({"limits": {"slump": (100, None)}}, "require="),

@@ -15,6 +15,7 @@ from geomodels.chemistry.cure import COLDEST_ROOM_C, WARMEST_ROOM_C
 from geomodels.chemistry.mass_balance import column_values
 from geomodels.chemistry.solver import solve
 from geomodels.columns import display_units
+from geomodels.columns.counts import say_days
 from geomodels.columns.schema import Column, find, header_for
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.search.rounding import nearest_stops
@@ -158,8 +159,8 @@ def design_age(ages: list[float], age: float | None) -> float | None:
     if age is None:
         return float(np.clip(USUAL_AGE_DAYS, ages[0], ages[-1]))
     if not ages[0] <= age <= ages[-1]:
-        span = f"{ages[0]:g}" if len(ages) == 1 else f"{ages[0]:g} to {ages[-1]:g}"
-        raise InputError(f"The results are {span} days old, and say nothing of {age:g} days.")
+        span = say_days(ages[0]) if len(ages) == 1 else f"{ages[0]:g} to {ages[-1]:g} days"
+        raise InputError(f"The results are {span} old, and say nothing of {say_days(age)}.")
     return float(age)
 
 

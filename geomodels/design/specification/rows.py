@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.counts import say_days
 from geomodels.columns.properties import Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.search.predictor import Predictor
@@ -54,7 +55,7 @@ class Row:
             return ""
         if self.age is None:
             return " at an unstated age"
-        return f" at {self.age:g} day{'' if self.age == 1 else 's'}"
+        return f" at {say_days(self.age)}"
 
     @property
     def title(self) -> str:
@@ -191,7 +192,8 @@ def _age(predictor: Predictor, asked: float | None, usual: float | None) -> floa
         raise InputError(f"{measured.label} has no age.")
     if asked is not None and not ages:
         raise InputError(
-            f"The table gives no age for its {measured.plural}, so says nothing of {asked:g} days."
+            f"The table gives no age for its {measured.plural}, "
+            f"so says nothing of {say_days(asked)}."
         )
     if not ages or not measured.changes_with_age:
         return None

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from geomodels.charts import cnn as charts
+from geomodels.columns.counts import counted
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.cnn.estimator import CNN
@@ -144,5 +145,5 @@ def _show_diagram(key: str, model: CNN, data: Dataset) -> None:
     if shape.inputs > data.X.shape[1]:
         notes.append("Each category of a text column is an input of its own.")
     if shape.width < settings.width:
-        notes.append(f"The kernels are narrowed to the {shape.inputs} inputs.")
+        notes.append(f"The kernels are narrowed to {counted(shape.inputs, 'input')}.")
     st.caption(" ".join(notes))

@@ -8,6 +8,7 @@ from joblib import cpu_count
 
 from geomodels import server_settings
 from geomodels.charts import cnn as charts
+from geomodels.columns.counts import counted
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.evaluation import cluster
@@ -84,7 +85,9 @@ def show_groups() -> None:
     if model := form.network(kind, preset, data):
         usable = tuple(groups.distinct_combinations())
         plan = Plan(model, (folds,), (model.settings().epochs,), usable, repeats)
-        _offer_start(kind, f"{len(usable)} combinations, {repeats} × {folds} folds", plan, data)
+        _offer_start(
+            kind, f"{counted(len(usable), 'combination')}, {repeats} × {folds} folds", plan, data
+        )
     _watch(kind, _draw_groups)
 
 
@@ -119,9 +122,13 @@ def _offer_start(kind: str, title: str, plan: Plan, data: Dataset) -> None:
     except InputError as error:
         widgets.show_error(error)
         return
-    where = f"the cluster's {threads} threads" if scheduler else f"this machine's {threads} cores"
+    where = f"this machine's {counted(threads, 'core')}"
+    if scheduler:
+        where = f"the cluster's {counted(threads, 'thread')}"
     early = ", or less as networks stop early" if plan.model.settings().early_stopping else ""
-    cost = f"{len(plan.pieces):,} trainings on {where}: roughly {duration(seconds)}{early}."
+    cost = (
+        f"{counted(len(plan.pieces), 'training')} on {where}: roughly {duration(seconds)}{early}."
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Start", type="primary", icon=":material/play_arrow:", key=f"go/{kind}")
         st.caption(cost, width="stretch")
@@ -171,7 +178,7 @@ def _draw_repeats(run: Run) -> None:
     average = data.say_age(f"**Pooled RMSE {_error(rmse.mean(), data)}**")
     st.markdown(
         f"{average} on average, and from {data.target.error_figure(rmse.min())} to "
-        f"{_error(rmse.max(), data)} over {len(rmse)} of {repeats} repeats."
+        f"{_error(rmse.max(), data)} over {len(rmse)} of {counted(repeats, 'repeat')}."
     )
     numbered = scores.assign(n=scores["repeat"] + 1)
     chart(charts.repeats(numbered, "n", "Repeat", data), "CNN repeats")
@@ -187,7 +194,7 @@ def _draw_sweep(run: Run) -> None:
     st.info(
         f"**{data.say_age('Selected score')}: RMSE {_error(rmse.min(), data)}**, "
         f"at k = {best['folds']} and {best['epochs']:,} epochs ({best['inputs']}). "
-        f"It is the lowest of {len(scores)} settings, and picking it flatters it. "
+        f"It is the lowest of {counted(len(scores), 'setting')}, and picking it flatters it. "
         f"Their median is {_error(rmse.median(), data)}."
     )
     for pair in (("r", "rmse"), ("mae", "mape")):

@@ -9,6 +9,7 @@ from geomodels.charts import cnn as charts
 from geomodels.charts.printing.printout import Printout
 from geomodels.charts.printing.subjects import of_model
 from geomodels.charts.validation import parity
+from geomodels.columns.counts import noun_for
 from geomodels.columns.display_units import shown_in
 from geomodels.datasets.dataset import Dataset
 from geomodels.evaluation.input_groups import AS_GIVEN, InputGroups
@@ -106,7 +107,7 @@ def _show_health(report: tasks.Report) -> None:
     for state, verb in (("dead", "died"), ("diverged", "diverged")):
         folds = [str(n) for n, health in enumerate(report.fold_health, 1) if health == state]
         if folds:
-            which = f"fold{'s' * (len(folds) > 1)} {', '.join(folds)}"
+            which = f"{noun_for(len(folds), 'fold')} {', '.join(folds)}"
             st.warning(f"The network {verb} in {which}. Those errors count in the score.")
 
 

@@ -12,10 +12,15 @@ def choose_part(rows: Sequence[object], columns: int, key: str, word: str = "row
     size = max(1, MOST_CELLS // max(columns, 1) // 100) * 100
     if len(rows) <= size:
         return slice(0, len(rows))
+
+    def span(at: int) -> str:
+        part = rows[at : at + size]
+        return str(part[0]) if len(part) == 1 else f"{part[0]} to {part[-1]}"
+
     start = st.selectbox(
         f"{word.capitalize()}s shown, of {len(rows):,}",
         range(0, len(rows), size),
-        format_func=lambda at: f"{rows[at]} to {rows[min(at + size, len(rows)) - 1]}",
+        format_func=span,
         key=f"{key}/{len(rows)}/{size}",
         help="Sorting and searching act on those that are shown.",
         width=240,

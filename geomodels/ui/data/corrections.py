@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from geomodels.columns.counts import say_days
 from geomodels.columns.properties import STRENGTH
 from geomodels.columns.property_headers import units_like
 from geomodels.columns.units import UNITS
@@ -66,7 +67,7 @@ def _show_results(me: Session, upload: Upload, outline: Outline) -> None:
             "Ages to keep",
             ages,
             ages.index(shown[_AGE]) if shown[_AGE] in ages else 0,
-            lambda age: "All" if age is None else f"{age:g} days only",
+            lambda age: "All" if age is None else f"{say_days(age)} only",
             placeholder="All",
             **drafted(_AGE),
         )
@@ -138,7 +139,7 @@ def _apply(me: Session, upload: Upload, outline: Outline) -> None:
     if set(strength) != set(_strengths(outline)):
         changes.append(f"{outline.target.noun} from {', '.join(strength) or 'any column'}")
     if age != upload.age:
-        changes.append("all ages" if age is None else f"{age:g} days only")
+        changes.append("all ages" if age is None else f"{say_days(age)} only")
     if set(units) & set(strength):  # a unit that was chosen earlier gives way
         upload = upload.choosing(unit=None)
     changed = upload.answering(roles=roles, units=units, inputs=inputs, strength=strength)

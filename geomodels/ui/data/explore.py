@@ -9,6 +9,7 @@ import streamlit as st
 
 from geomodels.charts import explore
 from geomodels.charts.validation import MAX_POINTS
+from geomodels.columns.counts import say_days
 from geomodels.datasets import statistics
 from geomodels.datasets.dataset import Dataset
 from geomodels.ui.common import session, widgets
@@ -92,7 +93,7 @@ def _at_chosen_age(me: session.Session) -> Dataset:
     data = me.data
     if len(data.ages) < 2:
         return data
-    options = {"All ages": None} | {f"{age:g} days": age for age in data.ages}
+    options = {"All ages": None} | {say_days(age): age for age in data.ages}
     key = f"explore/{me.dataset_id}/{me.property_key}"
     age = options[st.selectbox("Age", list(options), key=key, width=160)]
     return data if age is None else data.at_age(age)
@@ -105,10 +106,10 @@ def _plotted(table: pd.DataFrame) -> list[str]:
 
 def _show_grid(kind: str, names: list[str], draw: Callable[[str], go.Figure]) -> None:
     """Small charts, three abreast and a page at a time."""
-    pages = {
-        f"{at + 1}–{min(at + _PER_PAGE, len(names))}": names[at : at + _PER_PAGE]
-        for at in range(0, len(names), _PER_PAGE)
-    }
+    pages = {}
+    for at in range(0, len(names), _PER_PAGE):
+        first, last = at + 1, min(at + _PER_PAGE, len(names))
+        pages[str(first) if first == last else f"{first}–{last}"] = names[at:last]
     if len(pages) > 1:
         page = st.segmented_control(
             "Variables", list(pages), default=next(iter(pages)), required=True

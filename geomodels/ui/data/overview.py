@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from geomodels.columns.counts import noun_for
 from geomodels.columns.shown_tables import columns_for_file, for_file
 from geomodels.datasets.as_rows import main_property
 from geomodels.datasets.dataset import Dataset
@@ -15,14 +16,12 @@ from geomodels.ui.common.widgets import plain
 def show_overview(me: session.Session) -> None:
     data = me.data
     counts = {"result": len(data), "mix": data.mix.nunique(), "input": data.X.shape[1]}
-    facts = [
-        f"**{count:,}** {noun}{'' if count == 1 else 'es' if noun == 'mix' else 's'}"
-        for noun, count in counts.items()
-    ]
+    facts = [f"**{count:,}** {noun_for(count, noun)}" for noun, count in counts.items()]
     if data.study is not None and data.study.nunique() > 1:
         facts.append(f"**{data.study.nunique()}** studies")
     least, most = map(data.target.figure, (data.y.min(), data.y.max()))
-    facts.append(f"**{least}–{most}** {plain(data.target.shown_unit)}")
+    span = least if least == most else f"{least}–{most}"
+    facts.append(f"**{span}** {plain(data.target.shown_unit)}")
     if data.ages:
         ends = dict.fromkeys(f"{age:.3g}" for age in (data.ages[0], data.ages[-1]))
         facts.append(f"at **{'–'.join(ends)}** days")

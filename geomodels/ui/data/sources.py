@@ -9,6 +9,7 @@ from typing import Any, Literal
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from geomodels.columns.counts import counted
 from geomodels.datasets.examples import example
 from geomodels.datasets.reader.size_limits import MAX_BYTES
 from geomodels.datasets.reader.tables.choose import ALL
@@ -174,7 +175,7 @@ def load_apart(me: session.Session, upload: Upload) -> None:
     dataset, known = intake.take_upload(me.desk, upload)
     _use(me, dataset)
     if known is None:
-        found = f"Read {len(me.data):,} results."
+        found = f"Read {counted(len(me.data), 'result')}."
     elif known == me.revision:
         found = f"You already have this table, as “{plain(me.data.name)}”."
     else:

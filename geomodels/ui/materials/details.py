@@ -14,6 +14,7 @@ from geomodels.chemistry.materials import (
     oxide_label,
 )
 from geomodels.chemistry.oxide_analysis import read_analysis
+from geomodels.columns.counts import counted
 from geomodels.errors import InputError
 from geomodels.ui.common import widgets
 from geomodels.ui.common.material_forms import per_mass
@@ -128,7 +129,9 @@ def _take_analysis(shown: Shown, text: str) -> str:
         undo.change(shown.me, words, lambda now: now.with_values(key, values))
     else:
         shown.save(values)
-    return " ".join([f"Read {len(oxides)} values, {sum(oxides.values()):.4g}% in all.", *notes])
+    return " ".join(
+        [f"Read {counted(len(oxides), 'value')}, {sum(oxides.values()):.4g}% in all.", *notes]
+    )
 
 
 def _oxide_boxes(shown: Shown, key: str) -> None:

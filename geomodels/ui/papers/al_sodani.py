@@ -10,6 +10,7 @@ from geomodels.charts import papers as charts
 from geomodels.charts.printing.printout import Printout
 from geomodels.charts.printing.reproduction import Script
 from geomodels.columns import display_units
+from geomodels.columns.counts import counted
 from geomodels.datasets.examples import example
 from geomodels.models.gasvr.tasks import WARM_UP
 from geomodels.models.metrics import METRICS
@@ -22,6 +23,7 @@ from geomodels.ui.common import run_panel, widgets
 from geomodels.ui.common.chart import chart
 from geomodels.ui.common.print_button import print_button
 from geomodels.ui.papers.whole_table import whole_table
+from geomodels.workspace.jobs.runs import Run
 
 KIND = f"{run_panel.ANY_DATASET}paper-gasvr"
 _WHISKERS = "Ours is the median, and its whisker holds 90% of the splits."
@@ -43,13 +45,9 @@ def show() -> None:
         if pressed:
             run_panel.start(KIND, f"Nine GA-SVR models on {splits:,} splits", rerun, splits=splits)
     with st.container():
-        run = run_panel.show(KIND, rerun, lambda run: _draw(run.result, run.live), preload=WARM_UP)
+        run = run_panel.show(KIND, rerun, _draw_own, preload=WARM_UP)
         if run is None or (run.result is None and not run.live):
-            st.caption(
-                f"This is a finished run of {len(stored())} splits, with the seeds 0 to "
-                f"{len(stored()) - 1}, that comes with geomodels. Run it yourself to watch it grow."
-            )
-            _draw(stored(), is_live=False)
+            _draw_stored()
         say_if_converted()
     st.subheader("What cannot be matched, and why", anchor=False)
     st.markdown("\n".join(f"- {limit}" for limit in GASVR_LIMITS))
@@ -62,13 +60,14 @@ def say_if_converted() -> None:
 
 def printout(found: Reruns) -> Printout:
     """The page's figures and tables. Mix by mix, it has the first split."""
-    about = f"The nine GA-SVR models of Al-Sodani et al. (2021), on {len(found)} random splits."
+    splits = counted(len(found), "random split")
+    about = f"The nine GA-SVR models of Al-Sodani et al. (2021), on {splits}."
     figures = {}
     for measure in MEASURES:
         name = f"Validation {METRICS[measure]}"
         boxes = "A box holds the middle half of the splits."
         figures[name] = _spread_figure(found, measure), f"{about} {name}. {boxes}"
-        caption = f"{name} of the 28-day models, on {len(found)} random splits. {_WHISKERS}"
+        caption = f"{name} of the 28-day models, on {splits}. {_WHISKERS}"
         figures[f"{name} at 28 days"] = _bars_figure(found, measure), caption
     for name, model in MODELS.items():
         caption = f"{name}, {model.purpose}, on the first split. {_DIAMONDS}"
@@ -82,6 +81,24 @@ def printout(found: Reruns) -> Printout:
     )
     mortar = example("mortar")
     return Printout(mortar, figures, rerun_tables.tables(found, mortar), script)
+
+
+def _draw_own(run: Run) -> None:
+    """A run that was cut short says less than the stored one, which is shown unless asked."""
+    if run.live or run.state == "done":
+        _draw(run.result, run.live)
+    elif st.toggle(f"Show its {counted(len(run.result), 'split')}", key=f"paper/{run.item.id}"):
+        _draw(run.result, is_live=False)
+    else:
+        _draw_stored()
+
+
+def _draw_stored() -> None:
+    st.caption(
+        f"Below is a finished run of {len(stored())} splits, with the seeds 0 to "
+        f"{len(stored()) - 1}, that comes with geomodels. Run it yourself to watch it grow."
+    )
+    _draw(stored(), is_live=False)
 
 
 def _draw(found: Reruns, is_live: bool) -> None:

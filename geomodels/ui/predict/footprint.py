@@ -9,6 +9,7 @@ import streamlit as st
 from geomodels.charts.design import co2_bars
 from geomodels.chemistry.footprint import Footprint, without
 from geomodels.columns import display_units
+from geomodels.columns.counts import say_days
 from geomodels.columns.properties import STRENGTH
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.portland_reference import similar_portland
@@ -58,7 +59,7 @@ def show_footprint(data: Dataset, mix: pd.DataFrame, models: Sequence[Regressor]
             price = "" if np.isnan(costs) else f" and costs {costs:,.0f} {currency}/{volume}"
             st.caption(
                 f"A tested Portland concrete of {STRENGTH.say(portland.strength, '.0f')} at "
-                f"{portland.age:g} days ({cement} of cement) has "
+                f"{say_days(portland.age)} ({cement} of cement) has "
                 f"**{emitted}** of CO₂{price}."
             )
         notes = [f"No cost until you price: {', '.join(cost.unpriced)}"] if cost.unpriced else []

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from geomodels.columns import display_units
+from geomodels.columns.counts import say_days
 from geomodels.columns.properties import STRENGTH
 from geomodels.datasets.trial import Round, Series
 from geomodels.design.specification.rows import say_range
@@ -69,7 +70,7 @@ def _ask_target(me: Session, series: Series) -> list[Bounds]:
 
 def _say_bounds(standing: Standing, bounds: Bounds) -> str:
     measured = standing.series.properties[bounds.property]
-    when = f" at {bounds.age:g} days" if bounds.age else ""
+    when = f" at {say_days(bounds.age)}" if bounds.age else ""
     return f"{measured.noun} {say_range(measured, bounds.least, bounds.most)}{when}"
 
 

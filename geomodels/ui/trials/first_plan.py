@@ -11,6 +11,7 @@ import streamlit as st
 from geomodels.chemistry.factors import Factor, Variants
 from geomodels.chemistry.mix import Mix
 from geomodels.columns import display_units
+from geomodels.columns.counts import counted
 from geomodels.columns.material_kinds import binders
 from geomodels.datasets.trial import Casting
 from geomodels.design.first_plan import LAYOUTS, MOST_FACTORS, MOST_TRIALS, plan_trials
@@ -136,7 +137,7 @@ def _ask_if_virtual(me: Session) -> bool:
     chosen = me.choice(IS_VIRTUAL)
     st.session_state[IS_VIRTUAL] = simulated_mark.is_marked() if chosen is None else chosen
     return st.toggle(
-        f"For the virtual lab, with simulated results ({lesson.left} casts left)",
+        f"For the virtual lab, with simulated results ({counted(lesson.left, 'cast')} left)",
         key=IS_VIRTUAL,
         on_change=lambda: me.choose(IS_VIRTUAL, st.session_state[IS_VIRTUAL]),
     )

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from geomodels.columns.counts import say_days
 from geomodels.columns.display_units import system
 from geomodels.columns.properties import STRENGTH, Property
 from geomodels.datasets.trial import OLDEST_DAYS, Entry, Place, Result, Series, Trial
@@ -64,9 +65,7 @@ def _row() -> st.delta_generator.DeltaGenerator:
 
 def _ask_day(series: Series) -> float | None:
     """It opens on the test that is due first, and then stays where it is."""
-    days = {
-        f"{d:g} day{'s' * (d != 1)}": d for d in sorted({d for t in series.trials for d in t.days})
-    }
+    days = {say_days(d): d for d in sorted({d for t in series.trials for d in t.days})}
     slot, options = f"trials/{series.id}/day", [_FRESH, *days]
     if st.session_state.get(f"{slot}/last") not in options:
         waiting = [(not t.cast, str(t.date_of(d)), d) for t in series.trials for d in t.open_days]

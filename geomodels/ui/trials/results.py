@@ -7,8 +7,8 @@ from pathlib import PureWindowsPath
 import pandas as pd
 import streamlit as st
 
+from geomodels.columns.counts import counted
 from geomodels.datasets import simulated
-from geomodels.datasets.add_results import counted
 from geomodels.datasets.examples import EXAMPLES
 from geomodels.datasets.reader.size_limits import MAX_BYTES
 from geomodels.datasets.trial import Entry, Result, Series, Trial
@@ -55,7 +55,7 @@ def _show_simulated(me: Session, standing: Standing) -> None:
     if not listed.empty:
         widgets.table(listed[["Trial", "Test", "Now"]].rename(columns={"Now": "Result"}))
     new = standing.new.total()  # as after an undo, or once the dataset has been deleted
-    if new and st.button(f"Add {counted(new)} to the dataset", type="primary"):
+    if new and st.button(f"Add {counted(new, 'result')} to the dataset", type="primary"):
         _learn(me, series.id, None)
 
 
@@ -63,7 +63,9 @@ def _offer_learning(me: Session, standing: Standing) -> None:
     """The button is always there, so that it can be pressed straight from the last box."""
     new, gone = standing.new.total(), standing.withdrawn.total()
     model, is_awaited = _automatic_model(me, standing) if new else (None, False)
-    label = f"Add {counted(new)}" if new else "Update the dataset" if gone else "Add the results"
+    label = "Update the dataset" if gone else "Add the results"
+    if new:
+        label = f"Add {counted(new, 'result')}"
     label += " and make a model" if standing.data is None else " and retrain"
     is_pressed = st.button(label, "trials/learn", type="primary" if new or gone else "secondary")
     notes = ["Each box is saved as you leave it.", *standing.held_back]
@@ -95,7 +97,9 @@ def _learn(me: Session, key: str, model: Regressor | None) -> None:
     key = learning.learn(me.desk, key, model)
     opened.use(me, key)
     me.desk.automatic_model(key).run()
-    st.toast(widgets.plain(f"“{me.whole_data.name}” now has {counted(len(me.whole_data))}."))
+    st.toast(
+        widgets.plain(f"“{me.whole_data.name}” now has {counted(len(me.whole_data), 'result')}.")
+    )
     opened.go_to(opened.PROGRESS)
     st.rerun()
 

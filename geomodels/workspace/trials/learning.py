@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from geomodels.columns.counts import counted
 from geomodels.columns.schema import find
 from geomodels.columns.tags import INPUT, split_tag
 from geomodels.datasets import simulated
-from geomodels.datasets.add_results import counted
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.examples import EXAMPLES
 from geomodels.datasets.reader.tables.table import AGE
@@ -74,8 +74,8 @@ def _after(series: Series, standing: Standing, saw: int, this_round: Round) -> S
 
 def _words(standing: Standing) -> str:
     new, gone = standing.new.total(), standing.withdrawn.total()
-    parts = [f"{counted(new)} added from trials"] * bool(new)
-    return "; ".join(parts + [f"{counted(gone)} taken back"] * bool(gone))
+    parts = [f"{counted(new, 'result')} added from trials"] * bool(new)
+    return "; ".join(parts + [f"{counted(gone, 'result')} taken back"] * bool(gone))
 
 
 def _to_table(desk: Desk, standing: Standing, saw: int) -> None:

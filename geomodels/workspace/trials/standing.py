@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from geomodels.columns.counts import counted, noun_for
 from geomodels.columns.properties import STRENGTH
 from geomodels.columns.schema import find, header_for
 from geomodels.columns.tags import split_tag
-from geomodels.datasets.add_results import counted
 from geomodels.datasets.dataset import Dataset
 from geomodels.datasets.reader.tables.table import AGE
 from geomodels.datasets.trial import Place, Result, Series, Trial
@@ -77,8 +77,8 @@ class Standing:
         if unlike := len(fitting) - len(alike):
             held_back.append(
                 "Cubes and cylinders give other strengths, and the dataset has the other shape. "
-                f"Kept with the trials alone: {counted(unlike)}. Correct the mould under Schedule, "
-                "or the table's specimen on the Materials page."
+                f"Kept with the trials alone: {counted(unlike, 'result')}. "
+                "Correct the mould under Schedule, or the table's specimen on the Materials page."
             )
         too_few = _too_few(series, data, alike)
         usable = [(trial, result) for trial, result in alike if result.property not in too_few]
@@ -139,8 +139,8 @@ def _of_another_age(data: Dataset, ages: list[float], results: int) -> str:
     days = ", ".join(f"{age:g}" for age in ages)
     holds = f"holds only {days}-day results"
     if not data.ages:
-        holds = f"states no age, and is taken to be of {days} days"
-    return f"The dataset {holds}. Kept with the trials alone: {counted(results)}."
+        holds = f"states no age, and is taken to be of {days} {noun_for(ages[-1], 'day')}"
+    return f"The dataset {holds}. Kept with the trials alone: {counted(results, 'result')}."
 
 
 def _usual_specimen(series: Series, data: Dataset | None) -> object:

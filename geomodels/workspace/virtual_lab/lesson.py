@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import mean
 
 from geomodels.chemistry.mix import Mix
+from geomodels.columns.counts import counted
 from geomodels.datasets.trial import USUAL_AGE, Casting, Entry, Result, Series, Trial
 from geomodels.errors import InputError
 from geomodels.models.base import Regressor
@@ -103,7 +104,9 @@ def plan_first(desk: Desk, mixes: Sequence[Mix]) -> str:
     with desk.store.transaction():
         lesson = _begun(desk)
         if len(mixes) > lesson.left:
-            raise InputError(f"This plan has {len(mixes)} casts, and you have {lesson.left} left.")
+            raise InputError(
+                f"This plan has {counted(len(mixes), 'cast')}, and you have {lesson.left} left."
+            )
         if len(set(map(repr, mixes))) < FEWEST_RECIPES <= lesson.left:
             raise InputError(f"A model needs at least {FEWEST_RECIPES} different mixes.")
         mixes = [stocked(mix) for mix in mixes]

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.counts import counted
 from geomodels.datasets.reader import size_limits
 from geomodels.datasets.reader.files.grid import (
     Cell,
@@ -118,8 +119,9 @@ class Builder:
         """In text, one delimiter too many moves every later value into the wrong column."""
         if self.sheet.delimiter and not self.across and len(row) > width and is_number(row[width]):
             raise InputError(
-                f"Row {number} has {len(row)} cells under {width} headers. Add the missing "
-                f"header, or put quotes around any value that contains “{self.sheet.delimiter}”."
+                f"Row {number} has {len(row)} cells under {counted(width, 'header')}. "
+                "Add the missing header, or put quotes around any value that contains "
+                f"“{self.sheet.delimiter}”."
             )
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from geomodels.columns.counts import say_days
 from geomodels.columns.properties import STRENGTH, Property
 from geomodels.columns.property_headers import converted
 from geomodels.columns.quantities import QUANTITIES
@@ -230,7 +231,7 @@ def _combine(table: Table, results: Results, values: dict[str, np.ndarray]) -> n
 def _age_in_title(table: Table) -> float | None:
     for text in (table.name, table.title):
         if age := age_in_title(text):
-            note = f"The age, {age:g} days, is taken from {quoted([text])}."
+            note = f"The age, {say_days(age)}, is taken from {quoted([text])}."
             table.notes.append(note)
             return age
     return None
