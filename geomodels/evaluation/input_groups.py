@@ -11,6 +11,7 @@ from geomodels.chemistry.proportions import derive
 from geomodels.columns.quantities import QUANTITIES
 from geomodels.columns.schema import Column
 from geomodels.datasets.dataset import Dataset
+from geomodels.evaluation.rivals import load_library
 from geomodels.models.encoding import Encoder
 
 TOP = 12
@@ -64,14 +65,12 @@ class InputGroups:
 
     def importance(self, rows: np.ndarray) -> pd.DataFrame:
         """Each input's share of the importance by three methods, highest mean share first."""
-        from xgboost import XGBRegressor
-
         data = self.data.take(rows).with_inputs(self.union())
         encoder, sample = Encoder.fit(data.X, data.columns), min(len(data), ROWS_A_TREE)
         methods = {
             "Random forest": RandomForestRegressor(max_samples=sample, random_state=0),
             "CART": DecisionTreeRegressor(random_state=0),
-            "XGBoost": XGBRegressor(n_jobs=1, random_state=0),
+            "XGBoost": load_library("xgboost").XGBRegressor(n_jobs=1, random_state=0),
         }
         x = encoder.transform(data.X)
         shares = {name: m.fit(x, data.y).feature_importances_ for name, m in methods.items()}

@@ -66,7 +66,7 @@ class Rival:
     usual: Callable[[int], dict[str, float]] = lambda results: {}
 
 
-def _library(name: str) -> Any:
+def load_library(name: str) -> Any:
     try:
         return import_module(name)
     except (ImportError, OSError, ValueError) as error:  # XGBoost's own error is a ValueError
@@ -77,12 +77,12 @@ def _library(name: str) -> Any:
 
 
 def _xgboost(random_state: int, **settings: float) -> Any:
-    return _library("xgboost").XGBRegressor(random_state=random_state, n_jobs=1, **settings)
+    return load_library("xgboost").XGBRegressor(random_state=random_state, n_jobs=1, **settings)
 
 
 def _lightgbm(random_state: int, **settings: float) -> Any:
     repeatable = {"random_state": random_state, "deterministic": True, "force_col_wise": True}
-    return _library("lightgbm").LGBMRegressor(n_jobs=1, verbose=-1, **repeatable, **settings)
+    return load_library("lightgbm").LGBMRegressor(n_jobs=1, verbose=-1, **repeatable, **settings)
 
 
 def _small_leaves(results: int) -> dict[str, float]:

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
+from geomodels import libraries
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.base import Regressor
@@ -140,6 +141,7 @@ class CNN(Regressor):
         """Untrained networks for ``data``, for a caller that owns the loop. Loads Keras."""
         settings = self.settings()
         seed = np.random.RandomState(as_seed(self.random_state)).randint(2**31)
+        libraries.require("tensorflow")
         from geomodels.models.cnn.parallel_fits import Fit
 
         return Fit.start(with_what_matters(data), settings, seed)
@@ -166,6 +168,7 @@ class CNN(Regressor):
     def to_keras(self) -> "keras.Model":
         """The network from raw inputs to predictions, ready for ``.save("name.keras")``."""
         check_is_fitted(self)
+        libraries.require("tensorflow")
         from geomodels.models.cnn.export import raw_model
 
         return raw_model(self.ensemble_)
@@ -178,6 +181,7 @@ class CNN(Regressor):
 
     def _train(self, parts: Sequence[Dataset]) -> list[Ensemble]:
         settings = self.settings()
+        libraries.require("tensorflow")
         from geomodels.models.cnn.parallel_fits import advance, one_blas_thread
 
         with one_blas_thread():

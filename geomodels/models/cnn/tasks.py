@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from geomodels import libraries
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.cnn.ensemble import Ensemble
 from geomodels.models.cnn.estimator import CNN
@@ -58,6 +59,7 @@ def train(model: CNN, data: Dataset, folds: int = 5, by: str = "mix") -> Iterato
     settings, data = model.settings(), with_what_matters(data)
     shown = dataset_splits(data, folds, by)
     extra = dataset_splits(data, min(BAND_FOLDS, data.mix.nunique())) if by == "row" else []
+    libraries.require("tensorflow")
     yield Update(0.0, "Starting TensorFlow")
     from geomodels.models.cnn.parallel_fits import one_blas_thread
 
@@ -85,6 +87,7 @@ def train(model: CNN, data: Dataset, folds: int = 5, by: str = "mix") -> Iterato
 
 def keras_file(ensemble: Ensemble) -> Iterator[Update]:
     """The bytes of the ``.keras`` download, as an array."""
+    libraries.require("tensorflow")
     yield Update(0.0, "Building the Keras model")
     from geomodels.models.cnn.export import file_bytes
 

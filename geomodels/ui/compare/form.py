@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from geomodels import libraries
 from geomodels.errors import InputError
 from geomodels.evaluation import findings
 from geomodels.evaluation.comparison import check, compare
@@ -15,6 +16,7 @@ from geomodels.ui.common import run_panel, session, widgets
 KIND = "compare"
 MAX_FOLDS = 30
 _OTHERS = [name for name in MODELS if name != MEAN]
+_NEEDS: dict[str, libraries.Library] = {"CNN": "tensorflow", "GA-SVR": "numba"}
 _USUAL = {
     "models": _OTHERS,
     "is_tuned": False,
@@ -38,6 +40,9 @@ def show_controls(me: session.Session) -> None:
         pressed = st.button("Compare models", type="primary", icon=":material/play_arrow:")
         with st.popover("Settings", icon=":material/tune:"):
             settings = _settings(me)
+    for name, library in _NEEDS.items():
+        if name in settings["models"] and (reason := libraries.missing(library)):
+            st.caption(reason)
     if not pressed:
         return
     try:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from geomodels import libraries
 from geomodels.charts.comparison import radar
 from geomodels.charts.printing.subjects import of_comparison
 from geomodels.columns.properties import STRENGTH
@@ -38,7 +39,10 @@ def show() -> None:
         "geopolymer mixes and on Yeh's 1,030 Portland cement results. We run the same eight."
     )
     with st.container():
-        _controls()
+        if reason := libraries.missing("tensorflow"):
+            st.info(reason, icon=":material/block:")
+        else:
+            _controls()
     with st.container():
         if run_panel.show(KIND, compare, _draw) is None:
             _scores(pd.DataFrame([ramujee.PRINTED], index=[PRINTED_ROW]))
