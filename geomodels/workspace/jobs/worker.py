@@ -20,6 +20,7 @@ from typing import Any
 from geomodels.errors import InputError
 from geomodels.progress import Task, Update
 from geomodels.serialization import pack, unpack
+from geomodels.workspace.priority import give_way
 
 PUBLISH_SECONDS = 0.15
 GRACE_SECONDS = 0.7
@@ -97,8 +98,7 @@ class Worker:
 def serve_the_server(niceness: int) -> None:
     """Have this process give way to the server, and end with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends us
-    if hasattr(os, "nice"):
-        os.nice(niceness)
+    give_way(niceness)
     threading.Thread(target=_die_with_server, daemon=True).start()
 
 
