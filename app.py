@@ -45,7 +45,7 @@ def main() -> None:
 
 def show_page() -> None:
     from geomodels.ui import classroom
-    from geomodels.ui.common import recovery_notice, shell
+    from geomodels.ui.common import private_link, recovery_notice, shell
 
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=220)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
@@ -64,6 +64,7 @@ def show_page() -> None:
     shell.show_active()
     with st.container():
         shell.show_if_simulated(page.title in OF_THE_DATASET)
+        private_link.show()
         classroom.show_offer()
     with recovery_notice.shown():
         page.run()

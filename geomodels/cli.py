@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import io
 import os
 import runpy
 import socket
@@ -16,20 +17,27 @@ from geomodels.errors import InputError
 from geomodels.paths import ROOT
 from geomodels.ui.server.accounts import own_account
 from geomodels.workspace.home import claim, make_private, note_address
-from geomodels.workspace.join_tokens import Tokens, link, network_addresses
+from geomodels.workspace.join_tokens import Tokens, link, roots
 
 FIRST_PORT = 8501
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # piped on Windows, it has only 256 characters
+            stream.reconfigure(errors="backslashreplace")
     options = _parser().parse_args()
     os.environ["GEOMODELS_CLASSROOM"] = "1" if options.classroom else ""
     if options.home:
         os.environ["GEOMODELS_HOME"] = str(options.home.expanduser().resolve())
     if options.scheduler:
         os.environ["GEOMODELS_SCHEDULER"] = options.scheduler
-    address = "0.0.0.0" if options.classroom else "127.0.0.1"
+    if options.url:
+        os.environ["GEOMODELS_URL"] = options.url
+    address = "0.0.0.0" if options.classroom or options.all_interfaces else "127.0.0.1"
     try:
+        if options.all_interfaces and not server_settings.current().shared:
+            raise InputError("--all-interfaces needs the public address. Give it with --url.")
         make_private(home := server_settings.current().home)
         claim(home)  # before the port, which the first server may well have too
         port = _free_port(address, options.port)
@@ -60,6 +68,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--port", type=int, metavar="N", help=f"default: the first free one from {FIRST_PORT}")
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--classroom", action="store_true", help="listen on the network, behind a join link")
+    add("--url", help="the public address, behind a proxy or in a container; there is no login")
+    add("--all-interfaces", action="store_true", help="with --url: for a proxy on another machine")
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler for sweeps: tcp://host:port")
     add("--home", type=Path, metavar="DIR", help="where work is saved")
     add("--version", action="version", version=__version__)
@@ -77,6 +87,9 @@ def _free_port(address: str, wanted: int | None) -> int:
 
 
 def _announce(port: int) -> str:
+    if public := server_settings.current().public:
+        print(f"geomodels: {public}/, from port {port}. Each browser has its own work.")
+        return f"{public}/"
     url = f"http://localhost:{port}"
     print(f"geomodels: {url}")
     return url
@@ -86,13 +99,19 @@ def _announce_classroom(port: int) -> str:
     """Print both links, and give one for the browser that works only for this account."""
     import segno
 
-    tokens = Tokens.load(server_settings.current().home)
-    links = [link(address, port, tokens.student) for address in network_addresses()]
-    segno.make(links[0]).terminal(compact=True)
+    settings = server_settings.current()
+    tokens, local = Tokens.load(settings.home), f"http://localhost:{port}"
+    links = [link(root, tokens.student) for root in roots(settings.public, port)]
+    if sys.stdout.encoding.lower().startswith("utf"):
+        segno.make(links[0]).terminal(compact=True)
+    else:
+        print("This output cannot show the QR code. It is on the Classroom page.")
     for join in links:
         print(f"Join link: {join}")
-    print(f"Lecturer link (keep it private): {link('localhost', port, tokens.lecturer)}")
-    return link("localhost", port, tokens.owner_key(own_account()))
+    print(
+        f"Lecturer link (keep it private): {link(str(settings.public or local), tokens.lecturer)}"
+    )
+    return link(local + settings.prefix, tokens.owner_key(own_account()))
 
 
 def _open_browser(url: str, port: int) -> None:

@@ -8,7 +8,7 @@ from geomodels.ui.common.widgets import callback, plain
 from geomodels.ui.server.access import HOST
 from geomodels.ui.server.lifespan import server
 from geomodels.workspace import handout
-from geomodels.workspace.join_tokens import DAMAGED, LINKS_CHANGED, Tokens, link, network_addresses
+from geomodels.workspace.join_tokens import DAMAGED, LINKS_CHANGED, Tokens, link, roots
 
 
 def is_lecturer() -> bool:
@@ -19,9 +19,9 @@ def show_join_link() -> None:
     if (news := server().settings.home / DAMAGED).exists():
         st.warning(plain(LINKS_CHANGED))
         st.button("Got it", on_click=news.unlink, kwargs={"missing_ok": True})
-    addresses = network_addresses()
+    addresses = roots(server().settings.public, st.get_option("server.port"))
     address = st.selectbox("Network address", addresses) if addresses[1:] else addresses[0]
-    join = link(address, st.get_option("server.port"), server().tokens.student)
+    join = link(address, server().tokens.student)
     st.image(segno.make(join).png_data_uri(scale=10), width=380)
     st.code(join, language=None, wrap_lines=True)
     about = "The old link stops working. Students keep their work when they join again."

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 
 from geomodels.errors import InputError
+from geomodels.server_settings import PublicAddress
 
 DAMAGED = "classroom.was-damaged"  # an empty file, there until the lecturer has seen the news
 LINKS_CHANGED = (
@@ -83,5 +84,10 @@ def network_addresses() -> list[str]:
     return [a for a in found if not a.startswith(("127.", "169.254."))] or ["127.0.0.1"]
 
 
-def link(address: str, port: int, token: str) -> str:
-    return f"http://{address}:{port}/?token={token}"
+def roots(public: PublicAddress | None, port: int) -> list[str]:
+    """The addresses at which a class may reach the server."""
+    return [str(public)] if public else [f"http://{own}:{port}" for own in network_addresses()]
+
+
+def link(root: str, token: str) -> str:
+    return f"{root}/?token={token}"

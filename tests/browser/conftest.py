@@ -32,7 +32,9 @@ def new_page(browser):
     contexts, faults = [], []
 
     def note_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+        if not request.url.startswith(
+            ("http://127.0.0.1:", "https://127.0.0.1:", "blob:", "data:")
+        ):
             faults.append(request.url)
 
     def open_page(url, **options):

@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+# Every page is one step below the app's root, wherever a proxy has put that.
 _LOADER = """
-const {{ default: draw }} = await import(new URL("/assets/{name}.js", location.href));
+const {{ default: draw }} = await import(new URL("assets/{name}.js", location.href));
 export default draw;
 """
 

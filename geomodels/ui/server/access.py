@@ -3,7 +3,7 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -17,9 +17,13 @@ from geomodels.workspace.join_tokens import Tokens
 
 OWNER_HEADER = "x-geomodels-owner"
 HOST = "host"  # the owner of the machine: its single user, or the lecturer
+NOBODY = ""
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MEDIA_PATH = re.compile(r"(?<!/static)/media/(.*)")  # /static/media holds Streamlit's fonts
 BROWSER_COOKIE, TOKEN_COOKIE = "geomodels_browser", "geomodels_token"
+BROWSER_KEY = re.compile(r"[0-9a-f]{32}")
+RETURN_PATH = "/return"
+OPEN_PATHS = ("/_stcore/health", RETURN_PATH)  # the same for everyone, and of nobody's work
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 # Whatever a user's text contains, the browser then asks no other address for anything.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
@@ -27,7 +31,12 @@ POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
 OTHER_SITE = "Pages of other sites may not use this server."
 OTHER_MACHINE = (
     "geomodels answers only on this machine, at localhost. Start it with --classroom, "
-    "or list its public name in GEOMODELS_HOSTS."
+    "or give its public address in GEOMODELS_URL."
+)
+OTHER_ADDRESS = (
+    "This geomodels answers at another address.\n\n"
+    "If you run it, set GEOMODELS_URL to the address in the browser, and have any proxy pass on "
+    "the Host header."
 )
 OTHER_ACCOUNT = (
     "This geomodels answers only the account that started it.\n\n"
@@ -36,7 +45,8 @@ OTHER_ACCOUNT = (
     "If not, start your own geomodels, and open the address that it prints."
 )
 NOT_JOINED = (
-    "This is a classroom. Ask the lecturer for the join link.\n\n"
+    "This is a classroom. Open the lecturer's join link first. If you just did, allow cookies "
+    "for this site: without them you cannot join, and no work can be kept.\n\n"
     "If you are the lecturer, open the lecturer link that geomodels printed in the terminal."
 )
 
@@ -53,11 +63,13 @@ class Gate:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
-        browser = request.cookies.get(BROWSER_COOKIE, "")
-        if is_new := not re.fullmatch(r"[0-9a-f]{32}", browser):
+        browser = browser_key(request.cookies)
+        if is_new := not browser:
             browser = secrets.token_hex(16)
 
-        answer = await self._admit(request, guest=_digest(browser))
+        answer = await self._admit(request, guest=owner_of(browser))
+        if isinstance(answer, Response) and scope["type"] == "http" and scope["path"] in OPEN_PATHS:
+            answer = NOBODY
         if isinstance(answer, Response):
             refusal = answer if scope["type"] == "http" else WebSocketClose(1008)
             return await refusal(scope, receive, send)
@@ -71,7 +83,7 @@ class Gate:
                 if MEDIA_PATH.search(scope["path"]):
                     headers["cache-control"] = "no-store"  # or a proxy would serve it to anyone
                 elif is_new and self.settings.shared:
-                    headers.append("set-cookie", self._cookie(BROWSER_COOKIE, browser))
+                    headers.append("set-cookie", cookie(BROWSER_COOKIE, browser, self.settings))
             await send(message)
 
         return await self.app(scope, receive, send_with_headers)
@@ -85,8 +97,10 @@ class Gate:
         if self.settings.classroom:
             return await self._admit_by_link(request, guest)
         name = re.sub(r":\d+$", "", host).strip("[]")
-        if name not in self.settings.hosts and not (name in LOOPBACK and _is_local(request)):
-            return PlainTextResponse(OTHER_MACHINE, 403)
+        # A proxy or a container's port may bring anyone to a loopback name, and as a guest only.
+        is_loopback = name in LOOPBACK and (_is_local(request) or self.settings.public)
+        if name not in self.settings.hosts and not is_loopback:
+            return PlainTextResponse(OTHER_ADDRESS if self.settings.hosts else OTHER_MACHINE, 403)
         return guest if self.settings.hosts else await self._admit_by_link(request, guest)
 
     async def _admit_by_link(self, request: HTTPConnection, guest: str) -> str | Response:
@@ -118,12 +132,24 @@ class Gate:
         """So that a link's token stays out of projected and copied addresses."""
         url = request.url.remove_query_params("token")
         address = f"/{url.path.lstrip('/')}?{url.query}".rstrip("?")
-        return RedirectResponse(address, 303, {"set-cookie": self._cookie(name, value)})
+        return RedirectResponse(address, 303, {"set-cookie": cookie(name, value, self.settings)})
 
-    def _cookie(self, name: str, value: str) -> str:
-        # Inside another site's frame, a browser keeps only a partitioned cookie.
-        sites = "None; Secure; Partitioned" if self.settings.framed_by else "Lax"
-        return f"{name}={value}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite={sites}"
+
+def browser_key(cookies: Mapping[str, str]) -> str:
+    """The secret that ties a browser to its work; empty if it sent none."""
+    key = cookies.get(BROWSER_COOKIE, "")
+    return key if BROWSER_KEY.fullmatch(key) else ""
+
+
+def owner_of(key: str) -> str:
+    """Saved work is filed under this, so that the database holds nobody's secret."""
+    return _digest(key)
+
+
+def cookie(name: str, value: str, settings: ServerSettings) -> str:
+    # Inside another site's frame, a browser keeps only a partitioned cookie.
+    sites = "None; Secure; Partitioned" if settings.framed_by else "Lax"
+    return f"{name}={value}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite={sites}"
 
 
 def _is_local(request: HTTPConnection) -> bool:

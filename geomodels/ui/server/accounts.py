@@ -46,7 +46,7 @@ def _ask_system(client: End, server: End) -> str | None:
 def _holders_in_proc(ends: list[End]) -> Iterator[str]:
     """Linux lists each socket's user, even for a sandboxed browser that psutil cannot inspect."""
     for table in ("tcp", "tcp6"):
-        for line in Path("/proc/net", table).read_text().splitlines()[1:]:
+        for line in Path("/proc/net", table).read_text(encoding="ascii").splitlines()[1:]:
             _, local, remote, _, _, _, _, user, _, inode, *_ = line.split()
             is_held = inode != "0"  # a socket that its process has closed is listed as root's
             if is_held and [_from_proc(local), _from_proc(remote)] == ends:

@@ -20,9 +20,10 @@ from streamlit import config
 from geomodels import server_settings
 from geomodels.errors import InputError
 from geomodels.paths import ASSETS
-from geomodels.ui.server import live_curves
+from geomodels.ui.server import first_page, live_curves, way_back
 from geomodels.ui.server.access import Gate
 from geomodels.ui.server.belongings import OwnFilesOnly
+from geomodels.ui.server.public_address import AtPublicAddress
 from geomodels.workspace.home import claim, make_private, note_address, release
 from geomodels.workspace.join_tokens import Tokens, link
 
@@ -86,7 +87,9 @@ async def lifespan(_app: Any) -> AsyncIterator[None]:
         config.set_option("server.xsrfCookieSameSite", "none")
         config.set_option("server.xsrfCookiePartitioned", True)
     if not server().settings.shared:
-        private = link("localhost", config.get_option("server.port"), server().tokens.lecturer)
+        private = link(
+            f"http://localhost:{config.get_option('server.port')}", server().tokens.lecturer
+        )
         print(f"Private link, if the plain address turns you away: {private}", flush=True)
     # The browser loads and starts its scripts meanwhile, on another core.
     server().starting = starting = threading.Thread(target=_start)
@@ -124,8 +127,12 @@ def _ending_if_refused() -> Iterator[None]:
 
 
 def middleware() -> list[Middleware]:
-    gate = Middleware(Gate, settings=server_settings.current(), tokens=lambda: server().tokens)
-    return [gate, Middleware(OwnFilesOnly, framed=bool(server_settings.current().framed_by))]
+    settings = _settings()
+    return [
+        Middleware(AtPublicAddress, public=settings.public),
+        Middleware(Gate, settings=settings, tokens=lambda: server().tokens),
+        Middleware(OwnFilesOnly, framed=bool(settings.framed_by)),
+    ]
 
 
 def routes() -> list[BaseRoute]:
@@ -137,4 +144,16 @@ def routes() -> list[BaseRoute]:
         Route("/assets/plotly.min.js", plotly),
         Mount("/assets", StaticFiles(directory=ASSETS)),
         live_curves.route(),
+        *way_back.routes(_settings(), _desk_once_started),
+        first_page.route(_settings().prefix),
     ]
+
+
+def _settings() -> server_settings.ServerSettings:
+    with _ending_if_refused():
+        return server_settings.current()
+
+
+def _desk_once_started(owner: str) -> "Desk":
+    wait_until_started()
+    return server().desk(owner)
