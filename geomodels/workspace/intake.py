@@ -83,7 +83,7 @@ def _first_intact_in(upload: Upload, /, **files: Upload) -> str | None:
     for key, old in files.items():
         with contextlib.suppress(InputError):  # it is then read alone, and raises its questions
             new = later_file.on_same_sheet(old, upload)
-            if later_file.Comparison.of(old.table(), new.table()).intact >= INTACT:
+            if later_file.is_intact_in(old.table(), new.table(), INTACT):
                 return key
     return None
 

@@ -80,6 +80,17 @@ class Comparison:
         return [(here[row], shared[column], there[row]) for row, column in np.argwhere(differs)]
 
 
+def is_intact_in(old: Table, new: Table, share: float) -> bool:
+    """Whether `Comparison.intact` reaches ``share``. A column or two show most tables to differ."""
+    may_be_there = np.ones(len(old.cells), bool)
+    for name in [name for name in old.headings if name in new.headings]:
+        was, now = (_plain(table, [name])[:, 0] for table in (old, new))
+        may_be_there &= pd.Index(was, object).isin({*now, ""})
+        if may_be_there.mean() < share:
+            return False
+    return Comparison.of(old, new).intact >= share
+
+
 def on_same_sheet(old: Upload, new: Upload) -> Upload:
     """``new``, such that its table is chosen as that of ``old`` was."""
     sheet = old.sheet if old.sheet and len(new.tables()) > 1 else None
