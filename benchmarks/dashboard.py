@@ -39,10 +39,14 @@ PAGES = [
 ]
 
 # Timed inside the page, so that the driver's own round trips are left out.
-RELEASE = """async (slider) => {
-  const mixer = slider.closest(".gm-mixer"), start = performance.now();
+# With no time `held`, it is a click on the track: the slowest release, as no drag has asked ahead.
+RELEASE = """async (slider, held) => {
+  const mixer = slider.closest(".gm-mixer");
   slider.value = +slider.min + Math.random() * (slider.max - slider.min);
-  for (const event of ["input", "change"]) slider.dispatchEvent(new Event(event));
+  slider.dispatchEvent(new Event("input"));
+  if (held) await new Promise((resume) => setTimeout(resume, held));
+  const start = performance.now();
+  slider.dispatchEvent(new Event("change"));
   do await new Promise(requestAnimationFrame); while (mixer.ariaBusy === "true");
   return performance.now() - start;
 }"""
@@ -99,8 +103,9 @@ def sliders(
     yield Row(f"Frames a second in a drag, {table}", frames, at_least=30)
     yield Row(f"Redraws of all curves a second in a drag, {table}", redraws, at_least=least_redraws)
     settle(page)
-    times = [slider.evaluate(RELEASE) for _ in range(11) if not settle(page)]
-    detail = f"median of 11; slowest {max(times):.0f} ms"
+    times = [slider.evaluate(RELEASE, 0) for _ in range(11) if not settle(page)]
+    held = [slider.evaluate(RELEASE, 300) for _ in range(5) if not settle(page)]
+    detail = f"median of 11; slowest {max(times):.0f} ms; {median(held):.0f} ms if held for 0.3 s"
     yield Row(f"Slider release to new curves, {table}", median(times), "ms", most_ms, None, detail)
 
 

@@ -8,7 +8,7 @@ from geomodels.ui.common.batch_sheet import show_batch
 from geomodels.ui.common.lots_line import show_lots
 from geomodels.ui.common.new_lab import ask_whose_materials
 from geomodels.ui.common.sliders import show_mixer
-from geomodels.ui.common.terms import space_for, terms_switch
+from geomodels.ui.common.terms import get_sliders_ready, space_for, terms_switch
 from geomodels.ui.predict import panels, pins
 from geomodels.ui.predict.contributions import show_contributions
 from geomodels.ui.predict.footprint import show_footprint
@@ -23,6 +23,7 @@ with top.container():
     widgets.heading("Predict", f"{question} this mix? Drag a slider, or type a value.")
 with st.container():
     share_link.follow(me)
+    get_sliders_ready(me)
     model = ask_whose_materials(me, me.model(first_look=True))
     widgets.warn_if_changed(model)
 

@@ -54,6 +54,17 @@ def test_a_rough_model_is_shown_as_such_on_predict_and_designs_nothing(got_to):
     assert said(opened("design")).startswith("Fitting a model to")
 
 
+def test_no_error_is_quoted_from_a_part_of_the_mixes(got_to, automatic, monkeypatch):
+    model = automatic.run().update.model
+    fold = model.validation_.fold
+    one_fold = replace(model.validation_, fold=(fold == 0) - 1)
+    monkeypatch.setattr(model, "validation_", one_fold)
+    got_to(ROUGH, "running")
+    captions = " ".join(each.value for each in opened("predict").caption)
+    assert "still being measured" in captions
+    assert "misses by" not in captions
+
+
 def test_one_that_could_not_be_refined_does_not_become_the_final_one(got_to, automatic):
     got_to(WITHOUT_TREES, "failed")
     assert automatic.run().update is None

@@ -15,6 +15,7 @@ from geomodels.workspace.jobs.runs import Run
 REFIT_SECONDS = 2.0  # a refit that is this quick is waited for, so that the page changes only once
 FIRST_SECONDS = 1.0  # a first model that is this quick is waited for, with no word of waiting
 _FAR_BACK = 10
+_WAITING = ":material/hourglass_top:"  # a spinner would keep a browser drawing for minutes
 Fits = Mapping[str, Run | None]
 
 
@@ -87,7 +88,7 @@ def _tick(quickest: float, *runs: Run | None) -> float:
 
 
 def _say_provisional(words: str) -> None:
-    st.info(f"**Provisional.** The model is still being refined. {words}.", icon="spinner")
+    st.info(f"**Provisional.** The model is still being refined. {words}.", icon=_WAITING)
 
 
 def _awaited(fits: Fits) -> tuple[set[str], bool]:

@@ -41,6 +41,14 @@ def space_for(me: Session, model: Regressor) -> MixSpace:
     return space_in_terms(me, whole if is_further and covers(whole, data) else data)
 
 
+def get_sliders_ready(me: Session) -> None:
+    """Survey the table while a worker fits its first model, instead of afterwards."""
+    if not me.has_own_model and me.property_key == me.whole_data.target.key:
+        automatic = me.desk.automatic_model(me.dataset_id)
+        if automatic.run().update is None:
+            _ = space_in_terms(me, automatic.table).stops
+
+
 def space_in_terms(me: Session, data: Dataset) -> MixSpace:
     """The space of ``data`` in the user's terms, weighed as its batch sheets are."""
     materials, holds_lots = materials_of(me), tested_choice(me) is None
