@@ -19,8 +19,7 @@ FORMAT = 2
 # A node takes many times its size once it is read. A table of the most rows stays within these.
 MOST_VALUES = 3_000_000
 MOST_NODES = 300_000
-MOST_MEMBERS = 50_000
-_LISTED_MEMBER = b"PK\x01\x02"  # begins each entry of a zip's directory
+MOST_DIRECTORY_BYTES = 3_000_000  # about 50,000 members
 
 
 def pack(value: Any) -> bytes:
@@ -50,10 +49,11 @@ def unpack(raw: bytes, name: str = "The file", *, is_own: bool = False) -> Any:
     So is one that would take far more memory than its size, unless it ``is_own``: packed here.
     """
     try:
-        if not is_own and raw.count(_LISTED_MEMBER) > MOST_MEMBERS:
+        if not is_own and bulk(raw, name) > 1:
             raise InputError(f"{name} has more parts than geomodels reads.")
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            manifest = _manifest(archive, len(raw), name, is_own)
+            text = _manifest(archive, len(raw), name).decode("ascii")
+            manifest = json.loads(text, object_hook=_blank_or_node)
             if manifest.get("product") != "geomodels":
                 raise InputError(f"{name} was not saved by geomodels.")
             if manifest["format"] > FORMAT:
@@ -73,10 +73,23 @@ def unpack(raw: bytes, name: str = "The file", *, is_own: bool = False) -> Any:
         raise InputError(f"{name} is damaged, or was not saved by geomodels.") from error
 
 
-def _manifest(archive: zipfile.ZipFile, size: int, name: str, is_own: bool) -> Any:
+def bulk(raw: bytes, name: str) -> float:
+    """How many parts a file has, as a share of the most that is read. None of them is built."""
+    end = raw[-22:]  # of a zip with no comment, it gives the size of the directory
+    if not end.startswith(b"PK\x05\x06") or raw[-42:].startswith(b"PK\x06\x07"):
+        raise ValueError("not a plain zip")
+    if (members := int.from_bytes(end[12:16], "little") / MOST_DIRECTORY_BYTES) > 1:
+        return members
+    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+        text = _manifest(archive, len(raw), name)
+    nodes = text.count(b"[") + text.count(b"{") - text.count(b'{"float": "nan"}')
+    return max(members, nodes / MOST_NODES, text.count(b",") / MOST_VALUES)
+
+
+def _manifest(archive: zipfile.ZipFile, size: int, name: str) -> bytes:
     """Nothing is inflated, as the size that a compressed member claims may be any lie."""
     if "manifest.json" not in archive.namelist():
-        return {}
+        return b"{}"
     members = archive.infolist()
     if any(member.compress_type != zipfile.ZIP_STORED for member in members):
         raise InputError(
@@ -87,11 +100,7 @@ def _manifest(archive: zipfile.ZipFile, size: int, name: str, is_own: bool) -> A
         raise ValueError("its members overlap")
     if min(member.header_offset for member in members):
         raise ValueError("cut short, so that a zip within it is taken for the whole")
-    text = archive.read("manifest.json")
-    nodes = text.count(b"[") + text.count(b"{") - text.count(b'{"float": "nan"}')
-    if not is_own and (nodes > MOST_NODES or text.count(b",") > MOST_VALUES):
-        raise InputError(f"{name} has more parts than geomodels reads.")
-    return json.loads(text.decode("ascii"), object_hook=_blank_or_node)
+    return archive.read("manifest.json")
 
 
 def _blank_or_node(node: dict[str, Any]) -> Any:

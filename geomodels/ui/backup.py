@@ -28,10 +28,12 @@ def _show_saving(me: session.Session) -> None:
         "materials, trials, pinned mixes and settings. The Runs tab and a virtual lab's score "
         "are not in it."
     )
-    megabytes = sum(item.size for item in backup_file.contents(me.desk)) / 1e6
-    if megabytes > backup_file.MOST_MB:
+    items = backup_file.contents(me.desk)
+    megabytes = sum(item.size for item in items) / 1e6
+    if megabytes > backup_file.MOST_MB or len(items) > backup_file.MOST_ITEMS:
         st.warning(
-            f"Your work takes {megabytes:.0f} MB, and a backup holds up to {backup_file.MOST_MB}. "
+            f"Your work takes {megabytes:.0f} MB in {len(items):,} items, and a backup holds up to "
+            f"{backup_file.MOST_MB} MB in {backup_file.MOST_ITEMS:,}. "
             "Delete models or unused revisions, or stop the server and copy its home folder."
         )
         return

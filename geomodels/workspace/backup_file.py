@@ -1,7 +1,7 @@
 """One person's work as one file. It names no owner, and so can only ever become its opener's."""
 
 import contextlib
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,16 @@ from geomodels.datasets.upload import Upload
 from geomodels.errors import InputError, LibraryError
 from geomodels.models import model_file
 from geomodels.serialization import pack, unpack
-from geomodels.workspace.items import Item
+from geomodels.serialization.codec import bulk
+from geomodels.workspace.items import Item, is_label
 from geomodels.workspace.revisions import BUNDLED, Origin
 from geomodels.workspace.shelf import Shelf
 from geomodels.workspace.user_work import Desk
 
 VERSION = 1
 MOST_MB = 200
+MOST_ITEMS = 5000
+MOST_BULK = 4  # all its items together may have as many parts as this many files
 # A run is left out because equal runs are shared between people, and a lesson because the lecturer
 # reads it: through either, a file could reach someone else.
 KINDS = ("dataset", "revision", "origin", "value", "trials", "model")
@@ -65,6 +68,8 @@ def from_bytes(content: bytes, name: str, desk: Desk) -> Work:
         raise InputError(f"{name} was saved by a newer geomodels. Upgrade to restore it.")
     try:
         work, count = {}, len(backup["items"])
+        if count > MOST_ITEMS or _bulk(backup["items"], name) > MOST_BULK:
+            raise InputError(f"{name} has more parts than geomodels reads.")
         while backup["items"]:
             entry = backup["items"].pop()
             item = _label(entry, desk.owner)
@@ -82,12 +87,17 @@ def dataset_of(item: Item) -> str:
     return item.id if item.kind in ("dataset", "trials") else item.dataset
 
 
+def _bulk(entries: list[dict[str, Any]], name: str) -> float:
+    return sum(bulk(entry["content"].tobytes(), f"A part of {name}") for entry in entries)
+
+
 def _label(entry: dict[str, Any], owner: str) -> Item:
     label = {name: entry[name] for name in _LABEL}
     _require(all(type(label[name]) is kind for name, kind in _LABEL.items()))
     texts = [value for value in label.values() if isinstance(value, str)]
     _require(all(len(text.encode()) <= _LONGEST_TEXT for text in texts))
     item = Item(owner, **label)
+    _require(is_label(astuple(item)))
     _require(item.kind in KINDS and 0 <= item.created < _LATEST_DATE and 0 < item.revision < 1e6)
     _require("/" not in dataset_of(item) and bool(item.kind == "value" or dataset_of(item)))
     match item.kind:

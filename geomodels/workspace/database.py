@@ -14,7 +14,18 @@ from weakref import WeakValueDictionary
 
 from geomodels.errors import InputError
 from geomodels.serialization import unpack
-from geomodels.workspace.items import FORMAT, INSERT, LABEL, SCHEMA, WITH_KEY, Item, Key, Row
+from geomodels.workspace.items import (
+    FORMAT,
+    INSERT,
+    LABEL,
+    SCHEMA,
+    WITH_KEY,
+    Index,
+    Item,
+    Key,
+    Row,
+    is_label,
+)
 from geomodels.workspace.migration import migrate
 from geomodels.workspace.recovery import faults, rescue
 from geomodels.workspace.recovery.faults import DamageError, StoreError
@@ -47,6 +58,7 @@ class Store:
         # What has left the cache but is still in use must not be unpacked into a second copy.
         self._alive: WeakValueDictionary[str, Any] = WeakValueDictionary()
         self._staged: dict[Key, Item | None] | None = None  # the changes of the open transaction
+        self._used: dict[str, int] = {}  # counted once in a transaction, which may be long
         self._failure = ""  # why a repair failed, after which nothing is read or written
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         try:
@@ -56,7 +68,7 @@ class Store:
             self._open()
         except (OSError, *_FAULTS) as error:
             if faults.is_damage(error):
-                self._mend()
+                self.mend()
                 return
             cause = "another program has locked it" if faults.is_lock(error) else error
             raise InputError(f"Saved work in {self.path} cannot be opened: {cause}.") from error
@@ -69,7 +81,7 @@ class Store:
                 yield
                 return
             self._attempt(lambda: self._db.execute("BEGIN IMMEDIATE"), is_write=True)
-            self._staged = {}
+            self._staged, self._used = {}, {}
             try:
                 yield
                 self.backup.unmark()
@@ -90,6 +102,7 @@ class Store:
     def put(self, item: Item, value: Any) -> None:
         """Save or replace an item."""
         row = Row.of(replace(item, created=item.created or time.time()), value)
+        assert is_label(row.columns[:-2]), "it would be taken for damage"
 
         def write() -> None:
             self._check_room(row.item)
@@ -118,43 +131,39 @@ class Store:
                 self._cache.popitem(last=False)
             return self._cache[digest][0]
 
-    def row(self, key: Key, *, is_listed: bool = False) -> Row | None:
-        """An item as it is stored, and known to be whole.
-
-        One that ``is_listed`` in an `index` and has not been deleted since must be there.
-        """
-        repairs = self.repairs
+    def row(self, key: Key) -> Row | None:
+        """An item as it is stored, and known to be whole."""
 
         def read() -> Row | None:
             found = self._db.execute(f"SELECT * FROM items {WITH_KEY}", key).fetchall()
             row = Row.from_columns(found[0]) if found else None
-            if row and not (row.is_whole and row.item.key == key):
+            if row and not (row.is_whole and _checked(found[0][:-2]).key == key):
                 raise DamageError("an item does not match its digest")
-            if not row and is_listed and self.repairs == repairs:
-                unindexed = f"SELECT 1 FROM items NOT INDEXED {WITH_KEY}"
-                if self._db.execute(unindexed, key).fetchall():
-                    raise DamageError("an item is missing from the index")
+            if not row and self.backup.lacking.get(key) and self._staged is None:
+                raise DamageError("an item that has just been saved is missing")
             return row
 
         return self._attempt(read)
 
-    def index(self) -> dict[Key, tuple[Item, str]]:
+    def index(self) -> Index:
         """The label and digest of everyone's every item."""
 
-        def read() -> dict[Key, tuple[Item, str]]:
+        def read() -> Index:
             rows = self._db.execute(f"SELECT {LABEL}, digest FROM items NOT INDEXED").fetchall()
-            indexed = self._db.execute("SELECT owner FROM items ORDER BY owner").fetchall()
-            if len(rows) != len(indexed):
+            found = {row[:3]: (_checked(row[:-1]), row[-1]) for row in rows}
+            indexed = self._db.execute("SELECT owner, kind, id FROM items ORDER BY 1, 2, 3")
+            if len(found) != len(rows) or indexed.fetchall() != sorted(found):
                 raise DamageError("the table and its index differ")
-            return {row[:3]: (Item(*row[:-1]), row[-1]) for row in rows}
+            return found
 
         return self._attempt(read)
 
     def items(self, **equal: str) -> list[Item]:
         """The items whose fields have these values, oldest first."""
         where = " AND ".join(f"{field} = ?" for field in equal)
-        rows = self._read(f"SELECT {LABEL} FROM items WHERE {where}", *equal.values())
-        return sorted((Item(*row) for row in rows), key=lambda item: item.created)
+        query, values = f"SELECT {LABEL} FROM items WHERE {where}", [*equal.values()]
+        found = self._attempt(lambda: [*map(_checked, self._db.execute(query, values).fetchall())])
+        return sorted(found, key=lambda item: item.created)
 
     def used(self, owner: str) -> int:
         return self._read("SELECT TOTAL(size) FROM items WHERE owner = ?", owner)[0][0]
@@ -175,6 +184,7 @@ class Store:
         def write() -> None:
             keys = self._read(f"SELECT owner, kind, id {where}", *values)
             self._write(f"DELETE {where}", *values)
+            self._used.clear()
             for key in keys:
                 self._stage(key, None)
 
@@ -198,10 +208,12 @@ class Store:
         if version < 1:
             raise DamageError("it is empty")
         self._db.execute("SELECT 1 FROM items LIMIT 1").fetchall()
+        # A log that is damaged drops commits unnoticed, and a database viewer may have chosen one.
+        self._db.execute("PRAGMA journal_mode = DELETE")
         if version == 1:
             migrate(self._db, self.path)
 
-    def _mend(self) -> None:
+    def mend(self) -> None:
         self._db.close()
         self.repairs += 1
         try:
@@ -225,11 +237,14 @@ class Store:
             return
         before = self.items(owner=item.owner, kind=item.kind, id=item.id)
         growth = item.size - sum(earlier.size for earlier in before)
-        if growth > 0 and self.used(item.owner) + growth > self.quota:
+        if item.owner not in self._used:
+            self._used[item.owner] = self.used(item.owner)
+        if growth > 0 and self._used[item.owner] + growth > self.quota:
             raise InputError(
                 f"Not saved: your work fills its {self.quota / 1e6:g} MB. "
                 "Delete something on the Saved work page, then try again."
             )
+        self._used[item.owner] += growth
 
     def _stage(self, key: Key, item: Item | None) -> None:
         assert self._staged is not None
@@ -266,7 +281,7 @@ class Store:
             except _FAULTS as error:
                 if not faults.is_damage(error):
                     raise faults.refusal(error, is_write) from error
-            self._mend()
+            self.mend()
             if self._staged is not None:
                 raise _InterruptedError(
                     "Not saved: the saved work was found damaged, and has been repaired. Try again."
@@ -275,6 +290,12 @@ class Store:
                 return action()
             except _FAULTS as error:
                 raise faults.refusal(error, is_write) from error
+
+
+def _checked(label: tuple[Any, ...]) -> Item:
+    if not is_label(label):
+        raise DamageError("an item's label has been overwritten")
+    return Item(*label)
 
 
 def _create(path: Path) -> None:

@@ -1,6 +1,7 @@
 """What the workspace's one table holds."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields, replace
 from typing import Any, NamedTuple
 
@@ -50,6 +51,9 @@ class Item:
         return self.fingerprint or first
 
 
+Index = dict[Key, tuple[Item, str]]  # with each item's digest
+
+
 class Row(NamedTuple):
     """An item as it is stored."""
 
@@ -74,6 +78,16 @@ class Row(NamedTuple):
     def is_whole(self) -> bool:
         is_bytes = isinstance(self.content, bytes)
         return is_bytes and hashlib.sha256(self.content).hexdigest() == self.digest
+
+
+_TYPES = (*[str] * 6, float | int, int, int, str)
+
+
+def is_label(columns: Sequence[Any]) -> bool:
+    """Whether these can be the fields of an `Item`. SQLite reads damage as any type, or blank."""
+    if len(columns) != len(_TYPES) or not all(map(isinstance, columns, _TYPES)):
+        return False
+    return bool(columns[0] and columns[1]) and "\0" not in "".join((*columns[:2], columns[-1]))
 
 
 LABEL = ", ".join(field.name for field in fields(Item))

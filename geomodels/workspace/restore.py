@@ -25,20 +25,21 @@ class Outcome:
 
 def restore(desk: Desk, work: Work) -> Outcome:
     """All of it is saved, or none. A dataset that went another way here comes as a second one."""
-    outcome = Outcome()
     parts: dict[str, Work] = {}
     for item, value in work.items():
         parts.setdefault(dataset_of(item), {})[item] = value
     try:
         with desk.store.transaction():
+            adding = _Adding(desk)
             for key, part in parts.items():
                 while key and _has_diverged(desk, part):
                     key, part = _as_another(key, part)
-                _add(desk, part, outcome)
+                adding.add(part)
     except InputError:
         raise
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError("The backup is damaged: its parts do not fit together.") from error
+    outcome = adding.outcome
     return Outcome(list(dict.fromkeys(outcome.added)), list(dict.fromkeys(outcome.differs)))
 
 
@@ -81,38 +82,50 @@ def _as_another(key: str, part: Work) -> tuple[str, Work]:
     return new, moved
 
 
-def _add(desk: Desk, part: Work, outcome: Outcome) -> None:
-    labels = {item.key: item for item in desk.items(kind="dataset")}
-    is_new = False  # a new dataset's parts need no mention
-    for item in sorted(part, key=lambda item: item.kind != "dataset"):
-        value, saved = part[item], desk.items(kind=item.kind, id=item.id)
-        if not saved:
-            item = replace(item, name=_unused_name(desk, item))
-            desk.store.put(item, value)
+class _Adding:
+    """It keeps the names that are taken at hand, as everyone waits while it writes."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.outcome = desk, Outcome()
+        self.labels = {item.key: item for item in desk.items(kind="dataset")}
+        self.names: dict[str, dict[str, str]] = {"": desk.dataset_names()}  # or a dataset's models
+
+    def add(self, part: Work) -> None:
+        is_new = False  # a new dataset's parts need no mention
+        for item in sorted(part, key=lambda item: item.kind != "dataset"):
+            if saved := self.desk.items(kind=item.kind, id=item.id):
+                self._join(saved[0], item, part[item])
+                continue
+            named = self._named(item)
+            self.desk.store.put(named, part[item])
             if not is_new or item.kind in ("model", "trials"):
-                outcome.added.append(in_words(item, labels))
+                self.outcome.added.append(in_words(named, self.labels))
             if item.kind == "dataset":
-                labels[item.key], is_new = item, True
-        elif item.kind in ("dataset", "trials", "value"):
-            own = desk.store.get(saved[0])
-            both, is_whole = _joined(item, own, value)
-            if digest(both) != digest(own):
-                desk.store.put(saved[0], both)
-                if item.kind != "dataset":
-                    outcome.added.append(in_words(item, labels))
-            if item.kind == "dataset" and item.revision != saved[0].revision:
-                outcome.differs.append(f"the current revision of “{saved[0].name}”")
-            elif not is_whole:
-                outcome.differs.append(in_words(item, labels))
+                self.labels[item.key], is_new = named, True
 
+    def _join(self, saved: Item, item: Item, theirs: Any) -> None:
+        if item.kind not in ("dataset", "trials", "value"):  # the others never change
+            return
+        own = self.desk.store.get(saved)
+        both, is_whole = _joined(item, own, theirs)
+        if digest(both) != digest(own):
+            self.desk.store.put(saved, both)
+            if item.kind != "dataset":
+                self.outcome.added.append(in_words(item, self.labels))
+        if item.kind == "dataset" and item.revision != saved.revision:
+            self.outcome.differs.append(f"the current revision of “{saved.name}”")
+        elif not is_whole:
+            self.outcome.differs.append(in_words(item, self.labels))
 
-def _unused_name(desk: Desk, item: Item) -> str:
-    if item.kind == "dataset":
-        names = desk.dataset_names()
-        return unused(item.name, (name for key, name in names.items() if key != item.id))
-    if item.kind == "model":
-        return unused(item.name, desk.model_names(item.dataset).values())
-    return item.name
+    def _named(self, item: Item) -> Item:
+        if item.kind not in ("dataset", "model"):
+            return item
+        if item.dataset not in self.names:
+            self.names[item.dataset] = self.desk.model_names(item.dataset)
+        names = self.names[item.dataset]
+        names.pop(item.id, None)  # an example's own
+        names[item.id] = unused(item.name, names.values())
+        return replace(item, name=names[item.id])
 
 
 def _joined(item: Item, own: Any, theirs: Any) -> tuple[Any, bool]:

@@ -7,7 +7,7 @@ import pytest
 
 from geomodels.datasets.trial import Casting, Entry, Result
 from geomodels.errors import InputError
-from geomodels.serialization import pack, unpack
+from geomodels.serialization import codec, pack, unpack
 from geomodels.workspace import backup_file
 from geomodels.workspace.database import Item, Store
 from geomodels.workspace.restore import restore
@@ -135,6 +135,15 @@ def test_one_bad_item_refuses_the_file(bad):
     assert item.owner == "ann"
     with pytest.raises(InputError, match=r"x (is damaged|holds no model)"):
         backup_file.from_bytes(pack({"backup": 1, "items": [good, bad]}), "x", desk)
+
+
+def test_items_that_would_swell_together_are_refused(monkeypatch):
+    monkeypatch.setattr(codec, "MOST_NODES", 1000)
+    items = [entry("value", f"/{number}", [[]] * 900) for number in range(5)]
+    desk = Desk("ann", None, None)
+    assert len(backup_file.from_bytes(pack({"backup": 1, "items": items[:4]}), "x", desk)) == 4
+    with pytest.raises(InputError, match="x has more parts"):
+        backup_file.from_bytes(pack({"backup": 1, "items": items}), "x", desk)
 
 
 def test_a_damaged_newer_or_other_file_is_refused_by_name(file, desk):

@@ -169,6 +169,15 @@ def test_damage_never_reaches_the_backup(tmp_path):
     assert told(store, "ann") == [{"older": ["the model “ann 2”"]}]
 
 
+@pytest.mark.parametrize("garbled", [b"ann 2ann ?", b"ann ?ann 2"])
+def test_a_damaged_name_or_id_is_put_right(tmp_path, garbled):
+    before = work(store := filled(tmp_path))
+    stop(store)
+    damage(store.path, lambda raw: raw.replace(b"ann 2ann 2", garbled))
+    store = Store(tmp_path)
+    assert (work(store), store.repairs) == (before, 1)
+
+
 def test_a_damaged_backup_is_made_again(tmp_path):
     before = work(store := filled(tmp_path))
     damage(store.backup.path, DAMAGES["middle"])

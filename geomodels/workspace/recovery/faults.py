@@ -17,10 +17,11 @@ class DamageError(sqlite3.DatabaseError):
 
 def is_damage(error: BaseException) -> bool:
     name = getattr(error, "sqlite_errorname", "")
+    codes = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_TOOBIG", "SQLITE_READONLY_DBMOVED")
     signs = ("no such table", "no such column", "unsupported file format", "Could not decode")
     return (
         isinstance(error, DamageError | UnicodeDecodeError)
-        or name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_READONLY_DBMOVED"))
+        or name.startswith(codes)
         or str(error).startswith(signs)
     )
 

@@ -7,7 +7,7 @@ import threading
 import time
 
 from geomodels.workspace.database import Store
-from geomodels.workspace.items import Key, Row
+from geomodels.workspace.items import Index, Key, Row
 from geomodels.workspace.recovery.faults import StoreError, is_damage
 
 PAUSE_SECONDS = 3.0
@@ -66,7 +66,7 @@ class Keeper:
         store, backup = self._store, self._backup
         repairs = store.repairs
         for key in store.index():
-            store.row(key, is_listed=True)
+            store.row(key)
         if (copied := backup.contents()) is None:
             backup.begin_again(keep=False)
             copied = {}
@@ -76,10 +76,14 @@ class Keeper:
             unlike = {key for key in keys if saved.get(key) != copied.get(key)}
             is_foreseen = unlike <= backup.lacking.keys() or store.repairs != repairs
             if backup.knows_what_it_lacks and not is_foreseen:
+                if _only_labels_differ(unlike - backup.lacking.keys(), saved, copied):
+                    store.mend()
+                    return self._compare()
                 backup.begin_again(keep=True)  # another workspace has been put in its place
                 unlike = set(saved)
             backup.lacking = {key: saved[key][0] if key in saved else None for key in unlike}
             backup.knows_what_it_lacks = True
+        return None
 
     def _copy_some(self) -> bool:
         """Whether there is more to copy."""
@@ -100,3 +104,8 @@ class Keeper:
         if keys and len(level) == len(keys):
             backup.note_level_at(began)
         return len(level) == len(rows) < len(keys)
+
+
+def _only_labels_differ(keys: set[Key], saved: Index, copied: Index) -> bool:
+    """A digest covers only an item's content, so damage to its label shows in no other way."""
+    return all(key in saved and key in copied and saved[key][1] == copied[key][1] for key in keys)

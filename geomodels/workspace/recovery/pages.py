@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from geomodels.workspace.items import Row
+from geomodels.workspace.items import Row, is_label
 
 PAGE = 4096  # SQLite's default, which geomodels never changes
 _TABLE_LEAF = 13
 _INTEGER_BYTES = (0, 1, 2, 3, 4, 6, 8)
 _FORMAT_1_COLUMNS = 10
-_TYPES = (*[str] * 6, (int, float), int, int, str, str, bytes)
+_COLUMNS = 12
 
 
 def rows_in(path: Path) -> Iterator[tuple[Row, int]]:
@@ -74,7 +74,7 @@ def _record(file: BinaryIO, page: bytes, start: int) -> bytes:
 def _columns(record: bytes) -> list[Any]:
     body, at = _number(record, 0)
     header_end, columns = body, list[Any]()
-    while at < header_end and len(columns) <= len(_TYPES):
+    while at < header_end and len(columns) <= _COLUMNS:
         code, at = _number(record, at)
         size = (code - 12) // 2 if code >= 12 else (*_INTEGER_BYTES, 8, 0, 0)[code]
         raw, body = record[body : body + size], body + size
@@ -91,8 +91,6 @@ def _row(columns: list[Any]) -> tuple[Row, int]:
     stored_format = 1 if len(columns) == _FORMAT_1_COLUMNS else 2
     if stored_format == 1:
         columns = [*columns[:8], 1, "", *columns[8:]]
-    if not all(isinstance(value, kind) for value, kind in zip(columns, _TYPES, strict=True)):
+    if not is_label(columns[:-2]):
         raise ValueError("not an item")
-    if not all(columns[:3]) or "\0" in "".join(columns[:4]):
-        raise ValueError("an overwritten label")
     return Row.from_columns(tuple(columns)), stored_format

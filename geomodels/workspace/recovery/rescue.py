@@ -97,8 +97,11 @@ class _Rebuilding:
             self.kept = set(items)
 
     def _take_backup(self, path: Path, lacking: Mapping[Key, Item | None], is_known: bool) -> None:
+        unmatched, dates = self.labels.keys() - lacking.keys(), set()
         for row, _ in rows_in(path):
             key = row.item.key
+            unmatched.discard(key)
+            dates.add(row.item.created)
             is_current = is_known and key not in lacking
             if key in lacking and lacking[key] is None:
                 continue  # it has been deleted
@@ -113,6 +116,10 @@ class _Rebuilding:
             elif not is_current:
                 self.fates[key] = OLDER if key in lacking or key in self.digests else UNSURE
             self._keep(row)
+        for key in unmatched if is_known else ():
+            if key not in self.kept or self.labels[key].created in dates:  # its key is garbled
+                self._lose(key)
+                del self.labels[key], self.fates[key]
 
     def _mend_datasets(self) -> None:
         """A revision needs its origin, and a dataset needs its label and its current revision."""

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from geomodels.workspace.items import INSERT, LABEL, SCHEMA, WITH_KEY, Item, Key, Row
+from geomodels.workspace.items import INSERT, LABEL, SCHEMA, WITH_KEY, Index, Item, Key, Row
 from geomodels.workspace.recovery.faults import even_if_full, is_damage
 
 _SECONDS = 10  # the unit of the date in its header, which has room for 31 bits
@@ -68,7 +68,7 @@ class RollingBackup:
     def is_sound(self) -> bool:
         return self.path.exists() and self.contents() is not None
 
-    def contents(self) -> dict[Key, tuple[Item, str]] | None:
+    def contents(self) -> Index | None:
         """The label and digest of each item; None if it is damaged."""
         try:
             with self._opened() as database:
