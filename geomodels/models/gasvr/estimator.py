@@ -84,7 +84,7 @@ class GASVR(Regressor):
     elitism : bool, optional
         Parents keep their places until fitter children take them. True; False.
     max_rows : int, optional
-        On a larger table, fitness is measured on this many random rows. 1,500.
+        On a larger table, fitness is measured on this many random rows. 1,200; 1,500.
     convergence : float, optional
         Stop once the population's mean fitness is within this share of the best; 0 never does.
         0.005 on a table of 200 rows or more, else 0; 0.

@@ -50,7 +50,7 @@ class GASVRSettings:
     mutation_rate: float = 0.3
     brood: int = 2
     elitism: bool = True
-    max_rows: int = 1500
+    max_rows: int = 1200
     convergence: float = 0.005
     n_jobs: int = -1
     random_state: int = 0
