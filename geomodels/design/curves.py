@@ -45,6 +45,12 @@ class Paths:
         grids = [np.asarray(next(iter(change.values()))) for change in changes]
         return cls(grids, space.vary(mix, changes) if changes else mix)
 
+    def and_at(self, mix: pd.DataFrame) -> "Paths":
+        """With a last path that is only ``mix``, which saves asking the model a second time."""
+        own = mix.assign(**{FAULT: pd.Series("", mix.index, object)})
+        mixes = pd.concat([self.mixes, own], ignore_index=True) if self.grids else own
+        return Paths([*self.grids, np.zeros(1)], mixes)
+
     def curves(self, model: Regressor) -> list[Curve]:
         if not self.grids:
             return []
@@ -71,14 +77,15 @@ def band_and_remoteness(model: Regressor, mixes: pd.DataFrame) -> tuple[np.ndarr
     figures, remoteness = np.full((3, len(mixes)), np.nan), np.full(len(mixes), np.inf)
     if count := is_made.sum():
         made = mixes.loc[is_made, list(data.X)]
-        nearest, nearest_of = np.unique(support.nearest(made, 1)[:, 0], return_inverse=True)
+        distance, rows = support.locate(made)
+        nearest, nearest_of = np.unique(rows, return_inverse=True)
         band = np.array(model.predict_band(pd.concat([made, data.X.iloc[nearest]])))
         width = band[2] - band[1]
         usual = np.maximum(width[count:][nearest_of], _least_usual_width(model))
         figures[:, is_made] = band[:, :count]
         with np.errstate(all="ignore"):  # results that are all the same have a band of no width
             doubt = width[:count] / (WIDEST_BAND * usual)
-        remoteness[is_made] = np.fmax(support.remoteness(made), doubt)
+        remoteness[is_made] = np.fmax(distance, doubt)
     return figures, remoteness
 
 
@@ -105,7 +112,7 @@ def slider_paths(space: MixSpace, mix: pd.DataFrame) -> Paths:
     for name in space.numeric:
         stops = space.stops[name]
         kept = stops[np.linspace(0, len(stops) - 1, min(each, len(stops))).round().astype(int)]
-        grids[name] = np.union1d(kept, mix[name].dropna())
+        grids[name] = np.union1d(kept, [] if np.isnan(own := mix[name].item()) else [own])
     return Paths.of(space, mix, [{name: grid} for name, grid in grids.items()])
 
 

@@ -53,30 +53,43 @@ class Support:
 
     def remoteness(self, mixes: pd.DataFrame) -> np.ndarray:
         """0 at a tested mix and 1 at the edge of the supported region."""
+        return self._remoteness(mixes, self._scaled(mixes))[0]
+
+    def locate(self, mixes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Each mix's `remoteness` and its one `nearest` row, from a single search."""
         scaled = self._scaled(mixes)
-        chunks = np.array_split(scaled[:, self._is_recipe], len(scaled) // CHUNK + 1)
-        gap = np.concatenate([self._gap(chunk) for chunk in chunks])
-        top = (self._high - self._low) / self._span
-        beyond = (np.maximum(-scaled, scaled - top) / self._slack).max(axis=1, initial=0.0)
-        off_flat = np.linalg.norm((scaled[:, self._is_factor] - self._centre) @ self._flats, axis=1)
-        unusual = [habit.remoteness(mixes) for habit in self._habits]
-        return np.max([gap / self._reach, beyond, off_flat / BEYOND, *unusual], axis=0)
+        remoteness, near = self._remoteness(mixes, scaled)
+        return remoteness, self._at_nearest_age(scaled, near[:, :1])[:, 0]
 
     def nearest(self, mixes: pd.DataFrame, k: int = 3) -> np.ndarray:
         """For each mix, the row positions of its ``k`` nearest recipes, each at the nearest age."""
         scaled = self._scaled(mixes)
-        recipes = self._neighbours.nearest(scaled[:, self._is_recipe], k)
+        return self._at_nearest_age(scaled, self._neighbours.nearest(scaled[:, self._is_recipe], k))
+
+    def distances(self, mix: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+        """From the recipe of one mix to that of each other, as `nearest` measures them."""
+        recipes = (self._scaled(each)[:, self._is_recipe] for each in (mix, others))
+        return cdist(*recipes)[0]
+
+    def _remoteness(self, mixes: pd.DataFrame, scaled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Also each mix's nearest recipes."""
+        points = scaled[:, self._is_recipe]
+        near = self._neighbours.nearest(points, NEIGHBOURS)
+        chunks = np.array_split(np.arange(len(points)), len(points) // CHUNK + 1)
+        gap = np.concatenate([self._gap(points[rows], near[rows]) for rows in chunks])
+        top = (self._high - self._low) / self._span
+        beyond = (np.maximum(-scaled, scaled - top) / self._slack).max(axis=1, initial=0.0)
+        off_flat = np.linalg.norm((scaled[:, self._is_factor] - self._centre) @ self._flats, axis=1)
+        unusual = [habit.remoteness(mixes) for habit in self._habits]
+        return np.max([gap / self._reach, beyond, off_flat / BEYOND, *unusual], axis=0), near
+
+    def _at_nearest_age(self, scaled: np.ndarray, recipes: np.ndarray) -> np.ndarray:
         found = np.empty_like(recipes)
         for recipe in np.unique(recipes):
             rows = np.flatnonzero(self._recipe_of == recipe)
             numbers, places = np.nonzero(recipes == recipe)
             found[numbers, places] = rows[cdist(scaled[numbers], self._rows[rows]).argmin(axis=1)]
         return found
-
-    def distances(self, mix: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
-        """From the recipe of one mix to that of each other, as `nearest` measures them."""
-        recipes = (self._scaled(each)[:, self._is_recipe] for each in (mix, others))
-        return cdist(*recipes)[0]
 
     def _scaled(self, mixes: pd.DataFrame) -> np.ndarray:
         return (self._encoder.transform(mixes) - self._low) / self._span
@@ -100,11 +113,11 @@ class Support:
         if len(self._recipes) < 3:
             return 0.0
         sample = self._recipes[:: len(self._recipes) // SAMPLE + 1]
-        return float(np.median(self._gap(sample, skip=1)))
+        others = self._neighbours.nearest(sample, NEIGHBOURS + 1)[:, 1:]
+        return float(np.median(self._gap(sample, others)))
 
-    def _gap(self, points: np.ndarray, skip: int = 0) -> np.ndarray:
+    def _gap(self, points: np.ndarray, near: np.ndarray) -> np.ndarray:
         """Distance to the nearest recipe, or line between two recipes with no third between."""
-        near = self._neighbours.nearest(points, NEIGHBOURS + skip)[:, skip:]
         # The far end of a long step can lie behind many nearer recipes, so it is sought apart.
         far_end = self._neighbours.opposite(points, near)
         offsets = self._recipes[np.column_stack([near, far_end])] - points[:, None]

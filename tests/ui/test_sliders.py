@@ -134,13 +134,17 @@ def test_a_chart_is_in_the_users_units_and_holds_what_its_export_names(data, mod
 def test_a_release_takes_the_curves_of_its_drag_and_never_those_of_another_mix(
     data, model, monkeypatch
 ):
-    space, drawn, draw = space_of(data, "ratios"), [], Profile._curves
-    monkeypatch.setattr(Profile, "_curves", lambda self: drawn.append(self) or draw(self))
+    space, drawn, draw = space_of(data, "ratios"), [], Profile._draw
+    monkeypatch.setattr(Profile, "_draw", lambda self: drawn.append(self) or draw(self))
     start = Profile(space, space.mix({}), model)
     start.answer({"values": {SHARE: 41.0}})
     released = space.mix(space.stored(take_moves(space, start.mix, {SHARE: 41.0})[0]))
     curves = Profile(space, released, model).curves()
+    now = Profile(space, released, model).headline()["now"]
     assert len(drawn) == 1
-    assert curves == draw(Profile(space, released, model)) != start.curves()
+    assert [now["predicted"], now["low"], now["high"]] == pytest.approx(
+        np.ravel(model.predict_band(released))
+    )
+    assert curves == draw(Profile(space, released, model)).curves != start.curves()
     with gm.shown_in("us"):
         assert Profile(space, released, model).curves() != curves

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import ref
 
 import numpy as np
@@ -14,7 +14,7 @@ from geomodels.columns import display_units
 from geomodels.columns.display_units import System
 from geomodels.columns.properties import Property
 from geomodels.columns.schema import Column
-from geomodels.design.curves import Curve, Paths, assess, slider_paths
+from geomodels.design.curves import Curve, Paths, slider_paths
 from geomodels.design.shared_sliders import BAND, as_read_by, heading_of
 from geomodels.design.slider_controls import shown_value
 from geomodels.design.slider_space import MixSpace
@@ -34,28 +34,31 @@ class Profile:
 
     def headline(self) -> dict[str, Any]:
         noun = self.model.data_.target.noun
-        active = self._property(self.model, f"Predicted {noun}")
-        others = [self._property(model) for model in self.others]
+        active = self._property(self.model, self._drawn().at_mix, f"Predicted {noun}")
+        only_mix = Paths([], self.mix).and_at(self.mix)
+        others = [self._property(model, _along(model, only_mix)[0]) for model in self.others]
         return {"property": active, "now": active["now"], "band": BAND, "others": others}
 
     def curves(self) -> dict[str, dict[str, list]]:
-        """Each numeric input's curve through the mix. They are shared: never change them.
+        """Each numeric input's curve through the mix. They are shared: never change them."""
+        return self._drawn().curves
 
-        A drag has mostly asked for them already when its release does, or is still asking.
-        """
+    def _drawn(self) -> "_Drawing":
+        """A drag has mostly asked for it already when its release does, or is still asking."""
         values = tuple(map(repr, self.mix.to_numpy(object)[0]))
-        drawn = _drawn(ref(self.model), self.model.validation_, self.space, self.units, values)
-        with drawn.lock:
-            drawn.curves = drawn.curves or self._curves()
-        return drawn.curves
+        slot = _slot(ref(self.model), self.model.validation_, self.space, self.units, values)
+        with slot.lock:
+            slot.drawing = slot.drawing or self._draw()
+        return slot.drawing
 
-    def _curves(self) -> dict[str, dict[str, list]]:
-        curves = _along(self.model, slider_paths(self.space, self.mix))
-        return {
+    def _draw(self) -> "_Drawing":
+        *curves, at_mix = _along(self.model, slider_paths(self.space, self.mix).and_at(self.mix))
+        points = {
             name: _points(curve, self.space.columns[name], self.model.data_.target)
             for name, curve in zip(self.space.stops, curves, strict=True)
             if name in self.space.numeric
         }
+        return _Drawing(points, at_mix)
 
     def answer(self, asked: dict[str, Any]) -> dict[str, Any]:
         """For a drag that has got to the ``values`` asked: the curves, and what has moved too.
@@ -80,24 +83,27 @@ class Profile:
         column = self.space.columns[name]
         return [_points(_along(m, paths)[0], column, m.data_.target) for m in self.others]
 
-    def _property(self, model: Regressor, words: str | None = None) -> dict[str, Any]:
-        target = model.data_.target
-        found = assess(model, as_read_by(model, self.mix)).iloc[0]
+    def _property(self, model: Regressor, found: Curve, words: str | None = None) -> dict[str, Any]:
         figures = {"predicted": found.strength, "low": found.low, "high": found.high}
-        now = {name: float(target.shown(value)) for name, value in figures.items()}
+        now = {name: float(model.data_.target.shown(value[0])) for name, value in figures.items()}
         heading = heading_of(model, self.space, self.mix, words)
-        return heading | {"now": now | {"far": bool(found.far)}}
+        return heading | {"now": now | {"far": bool(found.far[0])}}
+
+
+class _Drawing(NamedTuple):
+    curves: dict[str, dict[str, list]]
+    at_mix: Curve
 
 
 @dataclass
-class _Drawn:
-    curves: dict[str, dict[str, list]] = field(default_factory=dict)
+class _Slot:
+    drawing: _Drawing | None = None
     lock: Any = field(default_factory=threading.Lock)
 
 
 @lru_cache(maxsize=64)
-def _drawn(*_what_they_depend_on: Hashable) -> _Drawn:
-    return _Drawn()
+def _slot(*_what_a_drawing_depends_on: Hashable) -> _Slot:
+    return _Slot()
 
 
 def following(space: MixSpace, mix: pd.DataFrame) -> str:
