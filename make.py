@@ -3,6 +3,7 @@
 import argparse
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -115,6 +116,7 @@ def _install(stamp_name: str, package: str) -> None:
 def _call(program: str, *arguments: str) -> None:
     print(program, *arguments, flush=True)
     with subprocess.Popen([PROGRAMS / program, *arguments], cwd=ROOT) as process:
+        signal.signal(signal.SIGTERM, lambda *_: process.terminate())
         try:
             process.wait()
         except KeyboardInterrupt:  # the program got it too, and a server needs time to save
@@ -143,6 +145,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.arguments and options.task not in ("run", "benchmark"):
         parser.error(f"{options.task} takes no arguments")
+    os.environ["PYTHONUTF8"] = "1"  # or on Windows the tools cannot write σ to a pipe
     tasks[options.task](*options.arguments)
 
 

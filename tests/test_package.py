@@ -38,8 +38,8 @@ def test_the_web_process_never_loads_keras_or_matplotlib():
 
 
 def test_requirements_pin_every_declared_dependency():
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    pins = dict(re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text(), re.M))
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    pins = dict(re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text("utf-8"), re.M))
     for requirement in map(Requirement, declared):
         assert pins[requirement.name] in requirement.specifier
 
@@ -94,7 +94,7 @@ def test_every_public_name_has_examples_that_run(name, tmp_path, monkeypatch):
 
 
 def snippets(path):
-    return re.findall(r"```python\n(.*?)```", path.read_text(), re.S)
+    return re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.S)
 
 
 @pytest.mark.usefixtures("forget")

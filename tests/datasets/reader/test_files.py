@@ -16,7 +16,7 @@ from geomodels.exports import csv_bytes
 from tests.datasets.reader import books
 from tests.shared import INPUTS, TABLES, benchmark_table, shared_file
 
-EXPECTED = json.loads((INPUTS / "expected.json").read_text())
+EXPECTED = json.loads((INPUTS / "expected.json").read_text("utf-8"))
 SMALL = [["Fly ash", "M", "CS"], [400, 8, 30], [380, 10, 33], [360, 12, 37]]
 LONG_SHEET = b"<worksheet><sheetData>%s" % (b"<row><c><v>1</v></c></row>" * 40_000)
 

@@ -1,0 +1,87 @@
+"""What differs on Windows, on a Mac, and where a library has no build."""
+
+import ast
+import io
+import os
+import re
+import sys
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+import geomodels as gm
+from geomodels import cli
+from geomodels.workspace import home, priority
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def without_libraries(monkeypatch):
+    for name in ("tensorflow", "keras", "xgboost", "lightgbm"):
+        monkeypatch.setitem(sys.modules, name, None)
+
+
+@pytest.mark.usefixtures("without_libraries")
+def test_without_tensorflow_a_saved_cnn_predicts_and_training_says_why_not():
+    saved = gm.load(ROOT / "tests/samples/format-2/cnn.geomodel")
+    assert saved.predict(saved.data_.X).std() > 0
+    for needs_it in (saved.to_keras, lambda: gm.CNN().fit_dataset(saved.data_)):
+        with pytest.raises(gm.InputError, match="TensorFlow is not installed"):
+            needs_it()
+
+
+@pytest.mark.usefixtures("without_libraries")
+def test_the_default_model_is_compared_without_tensorflow_or_the_boosting_libraries():
+    found = gm.compare(gm.example("mortar"), ["StrengthModel", "CNN", "LightGBM"], folds=2)
+    assert "StrengthModel" in found.scores
+    assert "TensorFlow is not installed" in found.remarks["CNN"]
+    assert "libomp" in found.remarks["LightGBM"]
+
+
+@pytest.mark.parametrize(("encoding", "has_code"), [("cp1252", False), ("utf-8", True)])
+def test_the_command_starts_whatever_its_output_can_show(tmp_path, monkeypatch, encoding, has_code):
+    output, folder = io.TextIOWrapper(io.BytesIO(), encoding), tmp_path / "试验"
+    monkeypatch.setattr(sys, "stdout", output)
+    monkeypatch.setattr(sys, "argv", ["", "--classroom", "--no-browser", "--home", str(folder)])
+    with mock.patch.dict(os.environ), mock.patch("runpy.run_module") as streamlit:
+        cli.main()
+    home.release(folder)
+    streamlit.assert_called_once()
+    printed = output.buffer.getvalue().decode(encoding)
+    assert "Join link: http" in printed
+    assert ("█" in printed) == has_code
+
+
+def test_a_single_users_server_does_not_listen_on_the_network(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["", "--all-interfaces"])
+    with mock.patch.dict(os.environ), pytest.raises(SystemExit, match="needs the public address"):
+        cli.main()
+
+
+def test_text_files_are_never_read_or_written_in_the_computers_own_encoding():
+    calls = [
+        (path.name, ast.unparse(node))
+        for path in [*ROOT.glob("geomodels/**/*.py"), *ROOT.glob("pages/*.py")]
+        if re.search(r"\.(read_text|write_text|open)\(", source := path.read_text("utf-8"))
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and is_text_access(node)
+    ]
+    assert len(calls) > 3
+    assert [call for call in calls if "encoding=" not in call[1] and "'utf-8" not in call[1]] == []
+
+
+def is_text_access(call):
+    name = getattr(call.func, "attr", "")
+    mode = getattr(call.args[0], "value", None) if call.args else "r"
+    return name in ("read_text", "write_text") or (name == "open" and mode in ("r", "w", "a", "x"))
+
+
+@pytest.mark.parametrize(("niceness", "is_lowered"), [(0, False), (5, True)])
+def test_a_worker_gives_way_on_windows(monkeypatch, niceness, is_lowered):
+    monkeypatch.setattr(priority, "sys", mock.Mock(platform="win32"))
+    with mock.patch.object(priority, "psutil") as psutil:
+        priority.give_way(niceness)
+    lowered = mock.call(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    assert psutil.Process().nice.call_args_list == [lowered] * is_lowered
