@@ -80,7 +80,7 @@ def search(
     try:
         with st.spinner(doing):
             # Any look at its state ends a run of the page that a newer one has replaced.
-            return _SEARCHES.get(question, work, meanwhile=lambda: "" in st.session_state)
+            return _SEARCHES.get(question, work, meanwhile=lambda: "design" in st.session_state)
     except InputError as error:
         if error.argument not in ("materials", "specimen"):
             raise
