@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from geomodels import libraries
+
 ROW = 0xFFF  # the low bits of a key, which hold a row's number
 MAX_ROWS = ROW + 1
 LOWEST = np.int32(-(2**31))
@@ -47,6 +49,7 @@ def solve(
 @cache
 def compiled() -> Callable[..., float]:
     """The solver as machine code. Numba is imported here, so that predicting never needs it."""
+    libraries.require("numba")
     import numba
 
     options: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy"}
