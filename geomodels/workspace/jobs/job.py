@@ -11,6 +11,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.progress import Task, Update
 
 SMALL_RESULTS = 250
+HUGE_CELLS = 1_000_000
 
 
 @dataclass(eq=False)
@@ -40,9 +41,13 @@ class Job:
     @cached_property
     def size(self) -> int:
         """0 for a small table or none, and 1 more for each fourfold of results above that."""
-        tables = [given for given in self.arguments.values() if isinstance(given, Dataset)]
-        results = max([SMALL_RESULTS, *map(len, tables)])
+        results = max([SMALL_RESULTS, *map(len, self._tables)])
         return math.ceil(math.log2(results / SMALL_RESULTS) / 2)
+
+    @cached_property
+    def is_huge(self) -> bool:
+        """Whether its whole fit takes over half a gigabyte."""
+        return any(table.X.size > HUGE_CELLS for table in self._tables)
 
     @property
     def is_refining(self) -> bool:
@@ -53,3 +58,7 @@ class Job:
     def can_wait(self) -> bool:
         """Whether it gives way to other jobs, and is then begun again."""
         return self.unasked or self.is_refining
+
+    @property
+    def _tables(self) -> list[Dataset]:
+        return [given for given in self.arguments.values() if isinstance(given, Dataset)]

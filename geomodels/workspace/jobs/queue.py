@@ -91,7 +91,14 @@ class Queue:
         if sum(other.owner == job.owner for other in running) >= self._most_each:
             return False
         alike = [other for other in running if other.size and other.is_refining == job.is_refining]
+        if job.is_refining:
+            return self._has_room_to_refine(job, alike)
         return not (job.in_stages and job.size) or len(alike) < self._most_alike
+
+    def _has_room_to_refine(self, job: Job, others: list[Job]) -> bool:
+        """Huge tables are refined one at a time, for their memory."""
+        is_second = job.is_huge and any(other.is_huge for other in others)
+        return len(others) < self._most_alike and not is_second
 
     def _idle(self, module: str) -> Worker | None:
         idle = [worker for worker in self._workers if worker not in self._running]
@@ -107,9 +114,9 @@ class Queue:
             job.started = self._served[job.owner] = time.monotonic()
             job.pauses = False
             threading.Thread(target=self._attend, args=(worker, job), daemon=True).start()
-        if held_back := next((job for job in self._waiting if job.in_stages), None):
-            for worker in (worker for worker in self._workers if worker not in self._running):
-                worker.preload([held_back.task.__module__])  # for the small fit that may come
+        held_back = next((job.task.__module__ for job in self._waiting if job.in_stages), "")
+        if held_back and (spare := self._idle(held_back)):
+            spare.preload([held_back])  # for the small fit that may come
 
     def _should_pause(self, job: Job) -> bool:
         """Whether a large fit is to end at its first update, and be refined when there is room."""
@@ -117,10 +124,11 @@ class Queue:
             return False
         with self._lock:
             others = [other for other in self._running.values() if other is not job]
+            going_on = [other for other in others if other.size and not other.pauses]
             job.pauses = (
                 job.pauses
                 or any(other.size and not other.is_refining for other in self._waiting)
-                or sum(other.size > 0 and not other.pauses for other in others) >= self._most_alike
+                or not self._has_room_to_refine(job, going_on)
             )
             return job.pauses
 

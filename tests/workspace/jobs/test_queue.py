@@ -9,7 +9,7 @@ import pytest
 import geomodels as gm
 from geomodels.progress import Update
 from geomodels.workspace.database import Item, Store
-from geomodels.workspace.jobs import queue, watchers
+from geomodels.workspace.jobs import job, queue, watchers
 from geomodels.workspace.jobs.runs import DEFAULT_MODEL, Runs
 from tests.workspace.tasks import until
 
@@ -113,6 +113,15 @@ def test_a_refinement_gives_way_to_a_far_smaller_one_and_then_goes_on(room, monk
     room.finish("c")
     smaller = room.start("c", 1000)
     until(lambda: room.states(smaller) == ["done"])
+    room.finish("a", "b")
+    until(lambda: room.states(*huge) == ["done"] * 2)
+
+
+def test_huge_tables_are_refined_one_at_a_time(room, monkeypatch):
+    monkeypatch.setattr(job, "HUGE_CELLS", 1000)
+    room.passed |= {"a first", "b first"}
+    huge = [room.start(name, 1000) for name in "ab"]
+    until(lambda: sorted(room.states(*huge)) == ["running", "waiting"])
     room.finish("a", "b")
     until(lambda: room.states(*huge) == ["done"] * 2)
 

@@ -86,11 +86,11 @@ def _text_sheet(text: str) -> Grid:
         raise InputError(f"The file has more than {_MAX_LINES:,} lines. {size_limits.TOO_LONG}")
     delimiter = _delimiter(text[:30_000])
     rows: dict[int, list[Cell]] = {}
-    number = 0
+    number, seen = 0, dict[str, str]()
     try:
         for number, row in enumerate(_split(text, delimiter, strict=True), 1):
             if "".join(row).strip():
-                rows[number] = row
+                rows[number] = list(map(seen.setdefault, row, row))  # equal cells share one string
                 _check_size(len(rows), len(row))
     except csv.Error as error:
         raise InputError(
