@@ -64,7 +64,7 @@ def show_page() -> None:
     shell.show_active()
     with st.container():
         shell.show_if_simulated(page.title in OF_THE_DATASET)
-        private_link.show()
+        private_link.show(page.title)
         classroom.show_offer()
     with recovery_notice.shown():
         page.run()

@@ -5,7 +5,8 @@ let key = "";
 
 function describe({ datasets, models }) {
   const names = datasets.length ? ` (${datasets.join(", ")})` : "";
-  return `${count(datasets.length, "dataset")}${names}, ${count(models, "saved model")} and its settings`;
+  const counted = `${count(datasets.length, "dataset")}${names} and ${count(models, "saved model")}`;
+  return `${counted}, besides any materials, trials and settings`;
 }
 
 async function ask(confirmed) {

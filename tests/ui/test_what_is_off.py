@@ -30,7 +30,7 @@ def test_a_guest_gets_a_private_link_or_hears_that_nothing_is_kept(desk, monkeyp
     server().settings = dataclasses.replace(server().settings, hosts=("lab",))
     context = {"headers": {OWNER_HEADER: "ann"}, "url": "https://lab/mixes/curves"}
     monkeypatch.setattr(st, "context", SimpleNamespace(cookies=cookies, **context))
-    script = "from geomodels.ui.common import private_link; private_link.show()"
+    script = "from geomodels.ui.common import private_link; private_link.show('Curves')"
     app = AppTest.from_string(script, default_timeout=60).run()
     links = [f"https://lab/mixes/return#{key}" for key in cookies.values()]
     assert [code.value for code in app.code] == links

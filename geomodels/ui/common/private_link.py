@@ -8,6 +8,7 @@ from geomodels.ui.common import session, widgets
 from geomodels.ui.server.access import HOST, browser_key
 from geomodels.ui.server.lifespan import server
 
+FOUND_EMPTY = "private link/found empty"  # the page that says so, until it is left
 NOTHING_KEPT = (
     "**Nothing can be kept here.** This browser refuses the cookie that ties it to your work, so "
     "uploads and downloads fail, and all else is lost when you reload. Allow cookies for this "
@@ -19,7 +20,7 @@ ABOUT = (
 )
 
 
-def show() -> None:
+def show(page: str) -> None:
     desk = session.current().desk
     if not server().settings.shared or desk.owner == HOST:
         return
@@ -27,15 +28,17 @@ def show() -> None:
     if not key:
         st.warning(NOTHING_KEPT, icon=":material/cookie_off:")
         return
-    if "private link/is new" not in st.session_state:
-        st.session_state["private link/is new"] = not desk.items()
+    if FOUND_EMPTY not in st.session_state:
+        st.session_state[FOUND_EMPTY] = "" if desk.items() else page
     # Markdown's links open a new tab, which inside another site's frame has other cookies.
-    paste = '<a href="return" target="_self">Open work from a private link</a>'
+    paste = '<a href="return" style="color: inherit">Open work from a private link</a>'
     with st.sidebar.popover("Your private link", icon=":material/key:", width="stretch"):
         link = urljoin(st.context.url or "", f"return#{key}")
         st.markdown(ABOUT, width=400)
         st.code(link, language=None, wrap_lines=True, width=400)
         widgets.download("Save it as a file", f"{link}\n".encode, "geomodels private link.txt")
         st.html(paste)
-    if st.session_state["private link/is new"]:
-        st.sidebar.html(f"<small>This browser had no saved work here. {paste}.</small>")
+    if st.session_state[FOUND_EMPTY] == page:
+        st.html(f"<small>This browser had no saved work here. Been here before? {paste}.</small>")
+    else:
+        st.session_state[FOUND_EMPTY] = ""
