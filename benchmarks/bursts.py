@@ -122,8 +122,8 @@ async def design(room: Room, count: int) -> None:
 
 
 async def uploads(room: Room, count: int) -> None:
-    *students, last = await room.join(count + 1, "data")
     files = [_concretes(1000, seed) for seed in range(count)]
+    *students, last = await room.join(count + 1, "data")
     await room.until_workers_rest()
     async with room.watched(burst := f"{count} upload 1,000 rows"):
         start = time.perf_counter()
@@ -139,8 +139,8 @@ async def uploads(room: Room, count: int) -> None:
 
 
 async def large(room: Room, count: int) -> None:
-    students = await room.join(count, "data")
     files = [random_table(25_000, 120, seed).to_csv(index=False).encode() for seed in range(count)]
+    students = await room.join(count, "data")
     await room.until_workers_rest()
     async with room.watched(burst := f"{count} upload 18 MB"):
         sent = [student.upload("Mine.csv", files.pop()) for student in students]
