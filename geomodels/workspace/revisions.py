@@ -93,7 +93,9 @@ class History:
     def begin(self, data: Dataset, name: str) -> None:
         """Save a new dataset."""
         with self.store.transaction():
-            self.store.put(Item(self.owner, "dataset", self.key, name=name), {"newest": 1})
+            left = self.store.items(owner=self.owner, dataset=self.key)  # if it was lost to damage
+            newest = max((item.revision for item in left), default=1)
+            self.store.put(Item(self.owner, "dataset", self.key, name=name), {"newest": newest})
             self._put_table(data, 1, _FIRST)
 
     def keep_file(self, upload: Upload) -> None:
