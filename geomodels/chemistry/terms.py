@@ -104,7 +104,7 @@ def proportion(
         if "activator_binder" in asked:
             weighing.weigh_solutions_by_ratio()
         if "na2o_dosage" in asked:
-            weighing.weigh_solutions_by_chemistry()
+            weighing.weigh_solutions_by_chemistry(dilute)
         if "water_solids" in asked or "water_binder" in asked:
             weighing.weigh_water(dilute)
     return weighing.lines, weighing.faults
@@ -160,7 +160,7 @@ class _Weighing:
         self._share_out("hydroxide", hydroxide)
         self._share_out("silicate", activator - hydroxide)
 
-    def weigh_solutions_by_chemistry(self) -> None:
+    def weigh_solutions_by_chemistry(self, dilute: bool) -> None:
         """The silicate brings all the silica, and the hydroxide the rest of the alkali."""
         alkali = self.asked["na2o_dosage"] / 100 * self.binder
         modulus = np.nan_to_num(self.asked.get("silica_modulus", 0.0))
@@ -170,8 +170,18 @@ class _Weighing:
         brought = np.where(silicate == 0, 0.0, silicate * self._content("silicate", "alkali"))
         rest = self._without_traces(alkali - brought)
         self.faults["Hydroxide only lowers the modulus, and this is the silicate's own."] = rest < 0
-        hydroxide = np.where(rest == 0, 0.0, rest / self._content("hydroxide", "alkali"))
+        is_water = self._content("hydroxide", "alkali") == 0  # a solution of 0 mol/L
+        if dilute:
+            self._start_from_solids(is_water & (rest > 0))
+        plain_water = np.where(is_water, self._total("hydroxide"), 0.0)
+        hydroxide = np.where(rest == 0, plain_water, rest / self._content("hydroxide", "alkali"))
         self._share_out("hydroxide", hydroxide)
+
+    def _start_from_solids(self, where: np.ndarray) -> None:
+        """Plain water brings no alkali, so the hydroxide is weighed dry and then dissolved."""
+        for key, line in members(self.lines, "hydroxide").items():
+            makeup = {part: np.where(where, 1.0, share) for part, share in line.makeup.items()}
+            self.lines[key] = replace(line, makeup=makeup)
 
     def weigh_water(self, dilute: bool) -> None:
         solutions = members(self.lines, "hydroxide") | members(self.lines, "silicate")

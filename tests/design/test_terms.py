@@ -72,6 +72,20 @@ def test_chemistry_weighs_out_as_by_hand():
     assert labs.volume(mix).item() == pytest.approx(labs.FULL, abs=1e-4)
 
 
+def test_a_mix_of_0_mol_per_litre_still_moves_in_chemistry():
+    data = gm.example("mortar")
+    space = space_of(data, "chemistry")
+    start = space.mix({"naoh_molarity": 0})
+    moved = space.moved(start, {"term:limestone_share": 20})
+    expected = space.stored(start) | {"limestone_fraction": 0.2}
+    assert space.stored(moved) == pytest.approx(expected, abs=1e-4)
+    richer = space.mix(space.stored(space.moved(start, {"term:na2o_dosage": 3})))
+    assert richer["term:na2o_dosage"].item() == pytest.approx(3)
+    richer = space.mix(space.stored(space.moved(start, {"term:silica_modulus": 2})))
+    assert richer["term:silica_modulus"].item() == pytest.approx(2)
+    assert richer["naoh_molarity"].item() > 0
+
+
 def test_with_no_added_water_the_molarity_follows_water_solids():
     space = space_of(lab("no added water"), "chemistry")
     mix = space.moved(space.mix({}), {BINDER: 400, DOSAGE: 8, MODULUS: 1.1, WETNESS: 0.23})
