@@ -1,7 +1,5 @@
 """The CNN's diagram, its training and its sweeps."""
 
-import math
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -86,15 +84,16 @@ def losses(report: Report, loss_name: str, data: Dataset) -> go.Figure:
             legendgroup=name,
             hovertemplate="Epoch %{x}: %{y:.3g}",
         )
-    log = {"type": "log", "minorloglabels": "complete"}
-    return figure.update_xaxes(**log).update_yaxes(**log)
+    figure.update_xaxes(type="log", tickvals=theme.log_ticks(report.epochs, whole=True))
+    ticks = theme.log_ticks(np.append(report.training_loss, report.validation_loss))
+    return figure.update_yaxes(type="log", tickvals=ticks, tickformat="~g")
 
 
 def fold_bars(validation: Validation, metric: str, data: Dataset) -> go.Figure:
     """One metric for each fold, with its pooled value and its mean over the folds."""
     values = shown_metric(metric, validation.fold_metrics[metric], data.target)
     title = _metric_title(metric, data)
-    figure = theme.figure("Fold", title, xaxis_dtick=math.ceil(len(values) / 10))
+    figure = theme.figure("Fold", title, xaxis_dtick=theme.whole_step([1, len(values)]))
     figure.add_bar(x=values.index + 1, y=values, name="Fold", marker_color=COLOUR, showlegend=False)
     for name, value, line in (
         (
@@ -123,7 +122,7 @@ def against_folds(scores: pd.DataFrame, metric: str, prefix: str, data: Dataset)
             line={"color": colours[count], "dash": _DASHES[inputs.index(combination)]},
             hovertemplate="k = %{x}: %{y:.3f}",
         )
-    return figure.update_layout(showlegend=True)
+    return figure.update_layout(showlegend=True, xaxis_dtick=theme.whole_step(scores["folds"]))
 
 
 def repeats(scores: pd.DataFrame, across: str, title: str, data: Dataset) -> go.Figure:

@@ -1,13 +1,11 @@
 """Charts of mix design: where the CO₂ comes from, and what strength costs."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import cdist
 
 from geomodels.charts import theme
 from geomodels.chemistry.footprint import without
@@ -17,7 +15,7 @@ from geomodels.design.search_result import Design
 from geomodels.design.specification.appraisal import predicted
 
 MAX_TESTED = 2000
-LABEL_ROOM = (0.04, 0.05)  # of the two axes, that a label and its point take up
+LABEL_ROOM = (0.04, 0.05)  # of the two axes, that each letter of a label takes up
 
 
 def co2_bars(parts: Mapping[str, float]) -> go.Figure:
@@ -137,15 +135,17 @@ def proposal_labels(places: pd.DataFrame) -> list[str]:
 
     ``places`` has ``x`` and ``y`` as shares of the axes.
     """
-    if places.empty:
-        return []
-    points = places[["x", "y"]].fillna(0).to_numpy() / LABEL_ROOM
-    groups = connected_components(cdist(points, points, "chebyshev") < 1)[1]
-    labels = [""] * len(points)
-    for group in np.unique(groups):
-        rows = np.flatnonzero(groups == group)
-        labels[rows[points[rows, 0].argmax()]] = ", ".join(map(letter, rows.tolist()))
-    return labels
+    x, y = (places[["x", "y"]].fillna(0).to_numpy() / LABEL_ROOM).T
+    groups = {row: [row] for row in range(len(places))}  # by the row that bears their label
+
+    def overprint(first: int, second: int) -> bool:
+        letters = max(len(groups[first]), len(groups[second]))
+        return bool(abs(x[first] - x[second]) < letters and abs(y[first] - y[second]) < 1)
+
+    while pair := next((pair for pair in combinations(groups, 2) if overprint(*pair)), None):
+        left, right = sorted(pair, key=x.__getitem__)
+        groups[right] = sorted(groups[right] + groups.pop(left))
+    return [", ".join(map(letter, groups.get(row, []))) for row in range(len(places))]
 
 
 def _axis(design: Design, currency: str, name: str) -> _Axis:

@@ -37,7 +37,8 @@ def shown_genes(rows: np.ndarray, target: Property) -> np.ndarray:
 def convergence(histories: Mapping[int, pd.DataFrame], shown: int, data: Dataset) -> go.Figure:
     """Best and mean fitness by generation, for each population size; ``shown`` is the main one."""
     title = data.heading("Fitness: RMSE in tuning")
-    figure = theme.figure("Generation", title, showlegend=True)
+    step = theme.whole_step([0, *map(len, histories.values())])
+    figure = theme.figure("Generation", title, showlegend=True, xaxis_dtick=step)
     others = iter([colour for colour in theme.PALETTE if colour != COLOUR] * len(histories))
     for size, history in sorted(histories.items()):
         colour = COLOUR if size == shown else next(others)

@@ -12,7 +12,8 @@ from geomodels.columns.properties import STRENGTH
 from geomodels.models.gasvr.settings import GASVRSettings
 from geomodels.models.gasvr.splits import STAGES
 
-HEIGHT = 460
+HEIGHT = 405  # what a screen of 1280×720 has left under a lesson's words
+HEIGHT_UNDER_BUTTONS = 330
 LARGE: dict[str, Any] = {f"{part}font_size": 18 for part in ("", "xaxis_title_", "yaxis_title_")}
 STAGE_MARKS = (
     {"color": theme.GREY, "symbol": "circle", "size": 10},
@@ -102,7 +103,7 @@ def split_parity(measured: np.ndarray, predicted: np.ndarray, stage: np.ndarray)
     measured, predicted = STRENGTH.shown(measured), STRENGTH.shown(predicted)
     top = 1.15 * measured.max()
     across, up = (STRENGTH.with_unit(f"{words} at 28 days") for words in ("Measured", "Predicted"))
-    figure = theme.figure(across, up, HEIGHT, **LARGE)
+    figure = theme.figure(across, up, HEIGHT_UNDER_BUTTONS, **LARGE)
     figure.update_layout(xaxis_range=[0, top], yaxis_range=[0, top])
     guide = {"color": theme.GREY, "dash": "dot"}
     figure.add_shape(type="line", x0=0, y0=0, x1=top, y1=top, line=guide, layer="below")
@@ -117,7 +118,8 @@ def split_parity(measured: np.ndarray, predicted: np.ndarray, stage: np.ndarray)
 def luck(scores: Sequence[float], printed: float) -> go.Figure:
     """Every draw's score so far, the latest marked, against the paper's."""
     draws = np.arange(1, len(scores) + 1)
-    figure = theme.figure("Draw", STRENGTH.with_unit("Validation RMSE at 28 days"), HEIGHT, **LARGE)
+    title = STRENGTH.with_unit("Validation RMSE")
+    figure = theme.figure("Draw", title, HEIGHT_UNDER_BUTTONS, **LARGE)
     top = STRENGTH.shown(1.1 * max(10, *scores))
     scores, printed = [STRENGTH.shown(score) for score in scores], STRENGTH.shown(printed)
     ends = [0, max(10, 1.04 * len(scores))]

@@ -50,6 +50,10 @@ def taylor(found: Comparison, data: Dataset) -> go.Figure:
         )
     plain = {"showgrid": False, "constrain": "domain"}
     figure.update_xaxes(range=[-1.12 * reach if is_half else -0.03 * reach, 1.12 * reach], **plain)
+    if is_half:  # to the left a spread goes with a negative R, and is not itself negative
+        step = float(f"{reach / 3:.1g}")
+        ticks = step * np.arange(-int(reach / step), int(reach / step) + 1)
+        figure.update_xaxes(tickvals=ticks, ticktext=[f"{abs(tick):g}" for tick in ticks])
     return figure.update_yaxes(
         range=[-0.03 * reach, 1.12 * reach], scaleanchor="x", showticklabels=not is_half, **plain
     )

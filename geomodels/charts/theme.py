@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 from plotly.colors import hex_to_rgb, sample_colorscale
 
 from geomodels.columns.properties import Property
@@ -23,6 +24,7 @@ SEQUENTIAL = "Viridis"
 DIVERGING = [[0, BLUE], [0.5, "#F2F2F2"], [1, RED]]
 GRID = "rgba(138, 143, 152, 0.22)"
 MAX_UPRIGHT = 36  # letters
+MOST_TICKS = 8
 
 _OF_ESTIMATORS = (BLUE, ORANGE, GREEN, "#8C6BB1")  # in the registry's order
 _OF_OTHERS = ("#A6761D", "#CC6677", "#4F9D3A", "#5E81AC")
@@ -101,6 +103,28 @@ def upright(title: str) -> str:
 def hover(field: str, target: Property, finer: int = 0) -> str:
     """A hover template's part for a shown value of ``target``: "%{y:.1f} MPa"."""
     return f"%{{{field}:{target.form(finer)}}} {text(target.shown_unit)}".strip()
+
+
+def whole_step(counts: ArrayLike) -> int:
+    """A round step between ticks for an axis of whole numbers, where 2.2 would mean nothing."""
+    least = max(1.0, float(np.ptp(counts)) / MOST_TICKS)
+    decade = 10 ** int(np.log10(least))
+    return next(decade * step for step in (1, 2, 5, 10) if decade * step >= least)
+
+
+def log_ticks(values: ArrayLike, *, whole: bool = False) -> list[float] | None:
+    """Round values for a logarithmic axis, as many as have room. None leaves them to Plotly."""
+    shown = np.asarray(values, float)
+    if not len(shown := shown[np.isfinite(shown) & (shown > 0)]):
+        return None
+    low, high = np.log10([shown.min(), shown.max()])
+    if high - low < 0.7 and not whole:  # Plotly then spaces them evenly
+        return None
+    steps = (1, 2, 5) if high - low <= MOST_TICKS / 3 else (1,)
+    stride = max(1, int(np.ceil((high - low) / MOST_TICKS)))
+    powers = range(int(np.floor(low)), int(np.ceil(high)) + 1, stride)
+    ticks = (float(f"{step}e{power}") for power in powers for step in steps)
+    return [tick for tick in ticks if shown.min() / 1.1 <= tick <= shown.max() * 1.1]
 
 
 def model_colour(name: str) -> str:

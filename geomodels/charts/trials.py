@@ -29,4 +29,5 @@ def error_by_round(
             line={"color": colour},
             hovertemplate=f"{theme.hover('y', target, 1)}<extra></extra>",
         )
-    return figure.update_xaxes(dtick=max(1, len(on_new) // 10)).update_yaxes(rangemode="tozero")
+    figure.update_xaxes(dtick=theme.whole_step([0, len(on_new)]))
+    return figure.update_yaxes(rangemode="tozero")

@@ -205,3 +205,5 @@ def test_any_two_properties_have_a_front_that_keeps_to_the_other_rows(found):
 def test_labels_that_would_overprint_are_joined():
     places = pd.DataFrame({"x": [0.1, 0.11, 0.5, 0.12], "y": [0.4, 0.41, 0.4, 0.4]})
     assert proposal_labels(places) == ["", "", "C", "A, B, D"]
+    places.loc[2, "x"] = 0.18  # clear of each letter, but not of the label of three
+    assert proposal_labels(places) == ["", "", "A, B, C, D", ""]

@@ -16,7 +16,7 @@ from geomodels.errors import InputError
 _OF_THE_SCREEN = (
     *("hover*", "customdata", "ids", "uid", "meta.*", "dragmode", "clickmode"),
     *("uirevision", "*.fixedrange", "height", "width", "margin.*", "*.automargin", "*standoff"),
-    *("*font.*", "*.tickangle", "*.gridcolor", "*.minorloglabels", "*.constrain*", "*.ticks"),
+    *("*font.*", "*.tickangle", "*.gridcolor", "*.tickformat", "*.constrain*", "*.ticks"),
     *("legend.[xy]*", "legend.orientation", "legend.item*", "legend.tracegroupgap"),
     *("*.title.side", "*colorbar.thickness", "*colorbar.len", "*colorbar.outline*"),
     *("*.cornerradius", "error_?.width", "error_?.thickness", "error_?.color", "marker.line.*"),
