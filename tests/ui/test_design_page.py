@@ -43,7 +43,7 @@ def page_or_refusal(path):
 
 def text(app):
     parts = [*app.markdown, *app.caption, *app.info, *app.warning, *app.error]
-    return " ".join(part.value for part in parts).replace("\\", "").replace("\u2060", "")
+    return " ".join(part.value for part in parts).replace("\\", "").replace(":gray[]", "")
 
 
 def test_strength_alone_shows_slump_and_set_whichever_property_is_switched_to(desk, ready):

@@ -21,6 +21,19 @@ from geomodels.ui.common import provisional_mark, simulated_mark
 from geomodels.ui.common.menus import column_labels
 from geomodels.ui.server.belongings import for_this_owner
 
+_MARKDOWN = re.compile(
+    r"""
+    [\\`*\[\]{}~$|@]
+    | (?<![^\W_])_ | _(?![^\W_])     # not inside a word
+    | &(?=[\w\#]+;) | <(?![ \d=])    # an entity or a tag
+    | ^[\#>=] | ^[+-](?![\d.])       # a heading, a quotation or a list
+    | (?<!\d):(?=\S) | :(?=[^\s\d]|[\w+-]+:)  # a colour or an emoji, but not "70:30"
+    """,
+    re.VERBOSE,
+)
+# Emoji codes and bare addresses are parted by an empty element, which leaves no trace in a copy.
+_FOUND_AFTER_UNESCAPING = re.compile(r"\\:(?=//|(?:[\w+-]|\\_)+\\?:|material/)|\\@|www(?=\.)", re.I)
+_NOTHING = ":gray[]"
 _EXPLAINED = {
     "rmse": "The typical miss, with large misses weighing more. Lower is better.",
     "mae": "The average miss. Lower is better.",
@@ -31,15 +44,17 @@ _EXPLAINED = {
 
 
 def plain(text: object) -> str:
-    """``text`` such that Markdown shows it as it is."""
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
-    # Emoji codes and bare links are found after unescaping; a word joiner breaks them unseen.
-    return re.sub(r"(\\[:@]|www)(?=\S)", "\\1\u2060", escaped)
+    """``text`` such that Markdown shows it as it is.
+
+    Only what could be taken for Markdown is escaped, as a screen reader reads out a label's
+    backslashes.
+    """
+    escaped = _MARKDOWN.sub(lambda found: f"\\{found[0]}", " ".join(str(text).split()))
+    escaped = re.sub(r"^(\d+)([.)])(?!\S)", r"\1\\\2", escaped)  # a numbered list
+    return _FOUND_AFTER_UNESCAPING.sub(lambda found: found[0] + _NOTHING, escaped)
 
 
-def plain_label(text: str) -> str:
-    """As `plain`, but only where it is needed: a screen reader reads out a label's backslashes."""
-    return text if re.fullmatch(r"[^\W_](?:[^\W_]|[ ,%°/()-])*", text) else plain(text)
+plain_label = plain
 
 
 def heading(title: str, question: str) -> None:
