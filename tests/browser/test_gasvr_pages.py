@@ -29,6 +29,24 @@ def test_two_population_sizes_are_overlaid_with_the_papers_table(page):
     expect(legend).to_have_text(["Best of 20", "Mean of 20", "Best of 50", "Mean of 50"])
     expect(metric(page, "RMSE of the mean")).to_have_text(re.compile(r"^[67]\.\d\d$"))
     expect(page.get_by_role("heading", name="Training, testing and validation")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("radio", name="Paper")).to_be_checked()
+    page.get_by_text("Expert settings", exact=True).click()
+    (rate := page.get_by_role("textbox", name="Chance of mutation")).fill("0,05")
+    page.get_by_role("button", name="Train").click()
+    expect(page.get_by_text("Settings that differ from the preset: 1.")).to_be_visible()
+    visit(page, "Saved work")
+    page.get_by_role("tab", name="Runs").click()
+    name = page.get_by_role("textbox", name="Name").first
+    expect(name).to_have_value(re.compile("mutation_rate 0.05$"))
+    visit(page, "GA-SVR")
+    page.get_by_text("Expert settings", exact=True).click()
+    expect(rate).to_have_value("0.05")
+    page.get_by_role("button", name="Back to the preset").click()
+    expect(rate).to_have_value("0.009")
+    page.get_by_role("radio", name="Default").click()
+    page.get_by_role("button", name="Remove 20").click()
+    settle(page)
 
 
 @pytest.mark.long

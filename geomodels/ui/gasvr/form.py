@@ -5,16 +5,17 @@ from typing import Any
 import streamlit as st
 
 from geomodels.charts.gasvr import gene_labels, gene_units
-from geomodels.columns import display_units
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.gasvr.estimator import GASVR
-from geomodels.models.gasvr.settings import CHOICES, GENE_LIMITS, LIMITS, PRESETS
+from geomodels.models.gasvr.settings import CHOICES, GENE_LIMITS, LIMITS, Bounds, GASVRSettings
 from geomodels.ui.common.widgets import plain_label
+from geomodels.ui.gasvr.kept import Kept
 
 GROUPS = {
     "Search": {
         "generations": "Most generations",
         "patience": "Stop after flat generations",
+        "convergence": "Or once mean is this share over best",
         "random_state": "Seed",
         "max_rows": "Most results used in tuning",
         "resolution": "Gene resolution, share of range",
@@ -43,7 +44,7 @@ BOUNDS = ("c_bounds", "epsilon_bounds", "sigma_bounds")
 WIDTH = 235
 
 
-def expert_settings(preset: Any, data: Dataset) -> dict[str, Any]:
+def expert_settings(kept: Kept, preset: Any, data: Dataset) -> dict[str, Any]:
     """Every setting, folded away. Returns those that differ from the preset's."""
     values: dict[str, Any] = {}
     usual = GASVR(preset=preset).settings(data)
@@ -51,56 +52,51 @@ def expert_settings(preset: Any, data: Dataset) -> dict[str, Any]:
         for group, labels in GROUPS.items():
             st.markdown(f"**{group}**")
             with st.container(horizontal=True):
-                values |= {name: _setting(preset, name, label) for name, label in labels.items()}
+                for name, label in labels.items():
+                    values[name] = _setting(kept, name, label, getattr(usual, name))
         st.markdown("**Ranges searched**")
         genes = zip(BOUNDS, gene_labels(data.target), gene_units(data.target), strict=True)
         for name, label, unit in genes:
-            key = f"gasvr/{preset}/{name}"
-            values[name] = _bounds(key, plain_label(label), unit, getattr(usual, name))
+            of_property = f"{data.target.key}/{name}"  # the ranges are in its unit
+            values[name] = _bounds(kept, of_property, label, unit, getattr(usual, name))
         st.markdown("**Fitness**")
-        values |= _fitness(preset)
-    return {k: value for k, value in values.items() if value != getattr(usual, k)}
+        values |= _fitness(kept, usual)
+        if changes := {k: value for k, value in values.items() if value != getattr(usual, k)}:
+            st.button("Back to the preset", on_click=kept.forget, icon=":material/restart_alt:")
+    if changes:
+        st.caption(f"Settings that differ from the preset: {len(changes)}.")
+    return changes
 
 
-def _setting(preset: str, name: str, label: str) -> Any:
-    usual, key = getattr(PRESETS[preset], name), f"gasvr/{preset}/{name}"
+def _setting(kept: Kept, name: str, label: str, usual: Any) -> Any:
     if name in CHOICES:
         words = CHOICES[name]
-        start = list(words).index(usual)
-        return st.selectbox(label, list(words), start, words.__getitem__, key=key, width=WIDTH)
-    low, high = LIMITS[name]
-    style = None if isinstance(usual, int) else "%g"
-    return st.number_input(label, low, high, usual, format=style, key=key, width=WIDTH)
+        options = {"format_func": words.__getitem__, "width": WIDTH}
+        return kept.control(name, usual, st.selectbox, label, list(words), **options)
+    if isinstance(usual, int):
+        return kept.control(name, usual, st.number_input, label, *LIMITS[name], width=WIDTH)
+    return kept.decimal(name, usual, label, LIMITS[name], width=WIDTH)
 
 
-def _bounds(key: str, label: str, unit: str, ends: tuple[float, float]) -> tuple[float, ...]:
+def _bounds(kept: Kept, name: str, label: str, unit: str, ends: Bounds) -> tuple[float, ...]:
+    label = plain_label(label)
     with st.container(horizontal=True):
         return tuple(
-            _bound(f"{key}/{end}", f"{label}: {end}", unit, usual)
+            kept.decimal(f"{name}/{end}", usual, f"{label}: {end}", GENE_LIMITS, unit, width=WIDTH)
             for end, usual in zip(("from", "to"), ends, strict=True)
         )
 
 
-def _bound(key: str, label: str, unit: str, usual: float) -> float:
-    """The ``usual`` value follows the size of the results, so each size has a field of its own."""
-    least, most, start = (
-        float(display_units.figure(value, unit, "g", difference=True))
-        for value in (min(usual, GENE_LIMITS[0]), max(usual, GENE_LIMITS[1]), usual)
-    )
-    key = f"{key}/{start:g}"
-    typed = st.number_input(label, least, most, start, format="%g", key=key, width=WIDTH)
-    return usual if typed == start else display_units.stored(typed, unit, difference=True)
-
-
-def _fitness(preset: str) -> dict[str, Any]:
-    key = f"gasvr/{preset}/fitness"
+def _fitness(kept: Kept, usual: GASVRSettings) -> dict[str, Any]:
     ways = ["Folds of whole mixes", "One three-way split"]
+    way = ways[usual.split is not None]
     with st.container(horizontal=True):
-        start = int(PRESETS[preset].split is not None)
-        if st.selectbox("Measured on", ways, start, key=key, width=WIDTH) == ways[0]:
-            return {"cv": st.number_input("Folds", 2, 10, 5, key=f"{key}/folds", width=WIDTH)}
+        if kept.control("fitness", way, st.selectbox, "Measured on", ways, width=WIDTH) == ways[0]:
+            return {"cv": kept.control("folds", 5, st.number_input, "Folds", 2, 10, width=WIDTH)}
         testing, validation = (
-            st.number_input(f"{stage} mixes, %", 5, 40, 20, 5, key=f"{key}/{stage}", width=WIDTH)
+            kept.control(
+                stage, 20, st.number_input, f"{stage} mixes, %", 5, 40, step=5, width=WIDTH
+            )
             for stage in ("Testing", "Validation")
         )
     return {"split": ((100 - testing - validation) / 100, testing / 100, validation / 100)}

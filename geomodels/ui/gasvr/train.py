@@ -21,6 +21,7 @@ from geomodels.ui.common.chart import chart
 from geomodels.ui.common.held_out import show_held_out
 from geomodels.ui.common.print_button import print_button
 from geomodels.ui.gasvr.form import BOUNDS, expert_settings
+from geomodels.ui.gasvr.kept import Kept
 from geomodels.workspace.jobs.runs import Run
 
 KIND = "gasvr"
@@ -30,21 +31,26 @@ MAX_SIZES = 4
 
 def show_controls(me: session.Session) -> None:
     """The choice of preset, age and population sizes, and the button that starts a run of each."""
+    kept = Kept(me, KIND)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        preset = st.segmented_control(
+        preset = kept.control(
+            "preset",
+            "default",
+            st.segmented_control,
             "Preset",
             list(PRESETS),
-            default="default",
             required=True,
             format_func=str.capitalize,
             help="Paper: the operators, rates and 16/5/5 split of Al-Sodani et al. (2021). "
             "Default: a wider search, scored on five folds of whole mixes.",
         )
-        age = _pick_age(me.data)
-        sizes = st.multiselect(
+        age = _pick_age(kept, me.data)
+        sizes = kept.control(
+            "sizes",
+            [50],
+            st.multiselect,
             "Population sizes",
             [10, 20, 50, 100, 200, 500],
-            [50],
             max_selections=MAX_SIZES,
             accept_new_options=True,
             select_all=False,
@@ -52,47 +58,50 @@ def show_controls(me: session.Session) -> None:
             width=330,
         )
         pressed = st.button("Train", type="primary", icon=":material/play_arrow:")
-    changes = expert_settings(preset, me.data)
+    data = me.data.at_age(age) if age else me.data
+    changes = expert_settings(Kept(me, f"{KIND}/{preset}"), preset, data)
     if pressed:
         try:
-            _start(me.data, preset, age, sizes, changes)
+            _start(data, preset, sizes, changes)
         except InputError as error:
             widgets.show_error(error)
 
 
 def show_runs() -> None:
-    if run_panel.show(KIND, train, _draw, preload=WARM_UP) is None:
+    if (run := run_panel.show(KIND, train, _draw, preload=WARM_UP)) is None:
         st.info(
             "Press **Train**. A genetic algorithm breeds the three settings of a support vector "
             "regression (C, ε and σ), and you watch the error fall. You can stop at any time and "
             "keep the best model so far.",
             icon=":material/genetics:",
         )
+    elif run.state == "done" and run.update and run.update.model:
+        # Outside the panel. A tick drops the panel's unsent elements, but not those of a fragment
+        # within it, and the gap that this leaves blanks the whole page.
+        print_button(partial(_printout, run, run.update.model), "GA-SVR")
 
 
-def _pick_age(data: Dataset) -> float | None:
+def _pick_age(kept: Kept, data: Dataset) -> float | None:
     if data.age is None or len(data.ages) < 2:
         return None
     mixes = data.mix.groupby(data.age).nunique()
     names = {0: "All ages"} | {
         age: f"{_days(age)} only" for age in data.ages if age and mixes[age] >= LEAST_MIXES
     }
-    return st.selectbox("Age", list(names), format_func=names.__getitem__, width=170) or None
+    options: dict[str, Any] = {"among": names, "format_func": names.__getitem__, "width": 170}
+    return kept.control("age", 0, st.selectbox, "Age", list(names), **options) or None
 
 
 def _days(age: float) -> str:
     return "1 day" if age == 1 else f"{age:g} days"
 
 
-def _start(
-    data: Dataset, preset: Any, age: float | None, sizes: list[Any], changes: dict[str, Any]
-) -> None:
+def _start(data: Dataset, preset: Any, sizes: list[Any], changes: dict[str, Any]) -> None:
     if not sizes or not all(str(size).strip().isdecimal() for size in sizes):
         raise InputError("Give one or more population sizes, as whole numbers.")
     models = [GASVR(int(size), preset=preset, **changes) for size in sizes]
     for model in models:
         model.settings(data)
-    data = data.at_age(age) if age else data
     # A title is saved, so it gives the stored unit.
     units = {
         name: f" {unit}".rstrip()
@@ -119,8 +128,6 @@ def _draw(run: Run) -> None:
     st.subheader(f"{error} on mixes that neither the fit nor the search saw", anchor=False)
     if run.update and run.update.model:
         _errors(run.update.model)
-        if run.state == "done":
-            print_button(partial(_printout, run, run.update.model), "GA-SVR")
     else:
         st.caption("It is measured once the first generation has run in every fold.")
 
@@ -166,8 +173,19 @@ def _convergence(run: Run) -> None:
     st.caption(
         f"Best: {widgets.plain(genes)}, σ = {best['sigma']:.3g}. "
         f"They were picked for their fitness of {fitness}, so that figure flatters "
-        "them. Quote the error below."
+        "them. Quote the error below." + _shortcuts(run)
     )
+
+
+def _shortcuts(run: Run) -> str:
+    """How the search has saved time, if it has."""
+    data, history = run.arguments["data"], run.result.history
+    settings, words = run.arguments["model"].settings(data), ""
+    if len(data) > settings.max_rows:
+        words += " Fitness is measured on a random sample of the results."
+    if run.state == "done" and len(history) < min(settings.generations, settings.patience):
+        words += " The search ended early, as its population had converged."
+    return words
 
 
 def _setup(run: Run) -> tuple[Any, ...]:
