@@ -200,7 +200,7 @@ class Store:
                 raise DamageError("it is missing")
             _create(self.path)
         self._db = sqlite3.connect(
-            self.path, LOCK_SECONDS, check_same_thread=False, isolation_level=None
+            self.path, timeout=LOCK_SECONDS, check_same_thread=False, isolation_level=None
         )
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT:
