@@ -15,11 +15,14 @@ from geomodels.models.gasvr.svr import Genes
 from geomodels.papers import lessons
 from geomodels.papers.al_sodani import MODELS
 from geomodels.papers.reruns import VALIDATION
+from geomodels.ui.common import session
 from geomodels.ui.common.chart import chart
+from geomodels.ui.common.kept import Kept
 
 STEPS = ("Fitness", "Selection", "Crossover", "Mutation")
 GENERATIONS = 15
 MAX_DRAWS = 1000
+_KERNELS = {"gaussian": "Gaussian", "exponential": "The paper's exponential"}
 _SLIDERS = (
     ([0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000], 30, "What a miss outside the tube costs."),
     ([0, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 11], 2, "Misses smaller than this cost nothing."),
@@ -37,22 +40,24 @@ def show_tube() -> None:
         "An SVR draws the flattest curve that keeps the results inside a tube. Only the results "
         "on or outside the tube, the <b>support vectors</b>, shape it."
     )
-    left, right = st.columns([1, 2], gap="large")
+    left, right = st.columns([3, 4], gap="large")
+    kept = Kept(session.current(), "lesson/tube", per_dataset=False)
     with left:
         genes = [
-            st.select_slider(
-                f"**{label}**. {meaning}",
-                options,
+            kept.control(
+                gene,
                 start,
-                partial(display_units.figure, si_unit=unit, form=".3g"),
-                f"tube/{label}",
+                st.select_slider,
+                f"{label}. {meaning}",
+                options,
+                format_func=partial(display_units.figure, si_unit=unit, form=".3g"),
             )
-            for label, unit, (options, start, meaning) in zip(
-                gene_labels(STRENGTH), gene_units(STRENGTH), _SLIDERS, strict=True
+            for gene, label, unit, (options, start, meaning) in zip(
+                Genes._fields, gene_labels(STRENGTH), gene_units(STRENGTH), _SLIDERS, strict=True
             )
         ]
-        kernels = {"gaussian": "Gaussian", "exponential": "The paper's exponential"}
-        kernel = st.radio("Kernel", list(kernels), format_func=kernels.__getitem__, horizontal=True)
+        look = {"format_func": _KERNELS.__getitem__, "horizontal": True}
+        kernel = kept.control("kernel", "gaussian", st.radio, "Kernel", list(_KERNELS), **look)
     fit = lessons.tube(Genes(*genes), kernel)
     with left.container(horizontal=True):
         st.metric("RMSE, fitted", STRENGTH.say(fit.fitted_rmse))
@@ -66,7 +71,7 @@ def show_tube() -> None:
 
 
 def show_breeding() -> None:
-    seed, step = st.session_state.setdefault("breeding", (0, 0))
+    seed, step = session.current().choice("lesson/breeding") or (0, 0)
     number, phase = divmod(step, len(STEPS))
     generation = lessons.generations(seed, GENERATIONS)[number]
     brood, last = generation.brood, len(STEPS) * (GENERATIONS - 1)
@@ -112,7 +117,7 @@ def _explain(phase: int, before: np.ndarray, after: np.ndarray) -> str:
 
 
 def show_luck() -> None:
-    count = st.session_state.setdefault("draws", 1)
+    count = session.current().choice("lesson/draws") or 1
     draws = [lessons.draw(seed) for seed in range(count)]
     scores = [draw.rmse for draw in draws]
     _say(
@@ -143,4 +148,6 @@ def show_luck() -> None:
 def _go(label: str, key: str, state: object, **options: Any) -> None:
     """A button that moves a lesson to ``state``."""
     slot = f"{key}/{label.partition(':')[0]}"
-    st.button(label, slot, on_click=st.session_state.update, args=[{key: state}], **options)
+    st.button(
+        label, slot, on_click=session.current().choose, args=(f"lesson/{key}", state), **options
+    )

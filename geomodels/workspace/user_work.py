@@ -91,6 +91,15 @@ class Desk:
     def saved_model(self, key: str) -> Regressor:
         return self.store.get(Item(self.owner, "model", key))
 
+    def under_its_name(self, data: Dataset, key: str) -> Dataset:
+        """A table that a run or a model kept, with the name that the dataset ``key`` has now."""
+        return relabelled(data, data.stated, name=self.dataset_names().get(key, data.name))
+
+    def model_to_share(self, item: Item) -> Regressor:
+        """A saved model, for its file."""
+        model = self.saved_model(item.id)
+        return with_words(model, self.under_its_name(model.data_, item.dataset))
+
     def add_model(
         self, model: Regressor, name: str, dataset: str, revision: int | None = None
     ) -> str:

@@ -8,8 +8,8 @@ def form():
     import streamlit as st
 
     from geomodels.ui.common import session
+    from geomodels.ui.common.kept import Kept
     from geomodels.ui.gasvr.form import expert_settings
-    from geomodels.ui.gasvr.kept import Kept
 
     me = session.current()
     st.session_state["changes"] = expert_settings(Kept(me, "gasvr/default"), "default", me.data)

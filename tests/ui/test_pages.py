@@ -91,7 +91,9 @@ def test_pins_and_nearest_mixes_say_the_age_and_pins_keep_distinct_names(desk):
     for _ in range(2):
         app.button[0].click().run()
     app.text_input[0].set_value("Pin  2").run()
-    pinned, nearest = app.dataframe[0].value, app.get("html")[0].proto.body
+    pinned, nearest = app.table[0].value, app.get("html")[0].proto.body
     assert list(pinned)[1:] == ["Pin 2 (2)", "Pin 2"]
+    app.selectbox[0].select("Pin 2").run()
+    assert app.text_input[0].set_value("Best").run().selectbox[0].value == "Best"
     assert pinned.iloc[0, 0] == "Predicted at 7 days, MPa"
     assert "Measured strength at 7 days, MPa" in nearest

@@ -43,7 +43,7 @@ def test_one_mix_through_terms_properties_units_pins_and_a_link(desk, key):
     slump, density = shown["others"]
     assert (slump["title"], slump["doubt"]) == ("Slump", "")
     assert density["doubt"] == "No better than the mean"
-    pinned = app.dataframe[0].value.set_index(" ")["Pin 1"]
+    pinned = app.table[0].value.set_index("")["Pin 1"]
     assert pinned["Slag share, %"] == "45"
     assert pinned["Slump, mm (90% band)"].startswith(f"{slump['now']['predicted']:.1f} (")
     nearest = app.get("html")[0].proto.body

@@ -13,11 +13,14 @@ from geomodels.models.cnn.estimator import CNN
 from geomodels.models.cnn.settings import LIMITS, LOSSES, resolve
 from geomodels.models.encoding import Encoder
 from geomodels.models.seeds import MAX_SEED
+from geomodels.ui.common import session
 from geomodels.ui.common.chart import chart
+from geomodels.ui.common.kept import Kept
 from geomodels.ui.common.widgets import show_error
 
 MAX_FOLDS = 30
-KEPT: dict[str, Any] = {"persist_state": "session"}
+RATE_LIMITS = (1e-6, 100.0)
+WIDTH = 190
 PRESETS = {"default": "Default", "paper": "Paper"}
 HELD_OUT = {"mix": "Whole mixes", "row": "Single rows, as in the paper"}
 _ABOUT_PRESETS = (
@@ -33,30 +36,22 @@ _COUNTS = {
 }
 
 
+def kept(key: str) -> Kept:
+    """The controls of the tab whose runs are of the kind ``key``."""
+    return Kept(session.current(), f"settings/{key}")
+
+
 def preset(key: str, default: str = "default") -> str:
-    return st.segmented_control(
-        "Preset",
-        list(PRESETS),
-        default=default,
-        required=True,
-        format_func=PRESETS.__getitem__,
-        help=_ABOUT_PRESETS,
-        key=f"{key}/preset",
-        **KEPT,
+    look = {"required": True, "format_func": PRESETS.__getitem__, "help": _ABOUT_PRESETS}
+    return kept(key).control(
+        "preset", default, st.segmented_control, "Preset", list(PRESETS), **look
     )
 
 
 def held_out(key: str) -> str:
     about = "Single rows flatter a model, as the same mix at another age stays in training."
-    return st.selectbox(
-        "Hold out",
-        list(HELD_OUT),
-        format_func=HELD_OUT.__getitem__,
-        help=about,
-        key=f"{key}/by",
-        width=250,
-        **KEPT,
-    )
+    look = {"format_func": HELD_OUT.__getitem__, "help": about, "width": 250}
+    return kept(key).control("by", "mix", st.selectbox, "Hold out", list(HELD_OUT), **look)
 
 
 def most_folds(data: Dataset, by: str = "mix") -> int:
@@ -65,8 +60,9 @@ def most_folds(data: Dataset, by: str = "mix") -> int:
 
 def folds(key: str, data: Dataset, by: str = "mix") -> int:
     most, about = most_folds(data, by), "Each part is predicted by a network that never saw it."
-    key = f"{key}/folds/{most}"
-    return st.number_input("Folds", 2, most, min(5, most), help=about, key=key, width=130, **KEPT)
+    return kept(key).control(
+        f"folds/{most}", min(5, most), st.number_input, "Folds", 2, most, help=about, width=130
+    )
 
 
 def network(key: str, name: Any, data: Dataset, *, epochs: bool = True) -> CNN | None:
@@ -77,7 +73,7 @@ def network(key: str, name: Any, data: Dataset, *, epochs: bool = True) -> CNN |
     usual = asdict(resolve(name, {}))
     try:
         with st.expander("Network and training settings", icon=":material/tune:"):
-            chosen = _settings(f"{key}/{name}", usual, epochs)
+            chosen = _settings(kept(f"{key}/{name}"), usual, epochs)
             seed = chosen.pop("random_state")
             changed = {item: value for item, value in chosen.items() if value != usual[item]}
             model = CNN(preset=name, random_state=seed, **changed)
@@ -106,33 +102,34 @@ def _sizes(text: str) -> tuple[int, ...]:
         raise InputError("Dense layers takes whole numbers, parted by commas.") from None
 
 
-def _settings(key: str, usual: dict[str, Any], epochs: bool) -> dict[str, Any]:
-    def look(name: str, about: str) -> dict[str, Any]:
-        return {"key": f"{key}/{name}", "help": about, "width": 190, **KEPT}
-
+def _settings(controls: Kept, usual: dict[str, Any], epochs: bool) -> dict[str, Any]:
     chosen: dict[str, Any] = {}
+    usual = usual | {"dense": ", ".join(map(str, usual["dense"])), "random_state": 0}
+
+    def ask(name: str, about: str, *widget: Any, **options: Any) -> None:
+        options |= {"help": about, "width": WIDTH}
+        chosen[name] = controls.control(name, usual[name], *widget, **options)
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for name, (label, about) in _COUNTS.items():
             if epochs or name != "epochs":
-                options = look(name, about)
-                chosen[name] = st.number_input(label, 1, LIMITS[name], usual[name], **options)
-        options = look("dense", "The size of each layer, parted by commas.")
-        dense = st.text_input("Dense layers", ", ".join(map(str, usual["dense"])), **options)
-        options = look("rate", "The size of Adam's steps.") | {"step": 0.001, "format": "%g"}
-        rate = st.number_input("Learning rate", 1e-6, 100.0, usual["learning_rate"], **options)
-        options = look("loss", "What training makes small.") | {"format_func": LOSSES.get}
-        loss = st.selectbox("Loss", list(LOSSES), list(LOSSES).index(usual["loss"]), **options)
-        options = look("seed", "Sets the first weights and the order of the rows.")
-        seed = st.number_input("Seed", 0, MAX_SEED, 0, **options)
-        options = look("stop", "Keep the weights that best predict mixes set aside in training.")
-        stop = st.toggle("Stop early", usual["early_stopping"], **options)
-    return chosen | {
-        "dense": _sizes(dense),
-        "learning_rate": rate,
-        "loss": loss,
-        "random_state": seed,
-        "early_stopping": stop,
-    }
+                ask(name, about, st.number_input, label, 1, LIMITS[name])
+        ask("dense", "The size of each layer, parted by commas.", st.text_input, "Dense layers")
+        chosen["learning_rate"] = controls.decimal(
+            "learning_rate",
+            usual["learning_rate"],
+            "Learning rate",
+            RATE_LIMITS,
+            help="The size of Adam's steps.",
+            width=WIDTH,
+        )
+        about = "What training makes small."
+        ask("loss", about, st.selectbox, "Loss", list(LOSSES), format_func=LOSSES.get)
+        about = "Sets the first weights and the order of the rows."
+        ask("random_state", about, st.number_input, "Seed", 0, MAX_SEED)
+        about = "Keep the weights that best predict mixes set aside in training."
+        ask("early_stopping", about, st.toggle, "Stop early")
+    return chosen | {"dense": _sizes(chosen["dense"])}
 
 
 def _show_diagram(key: str, model: CNN, data: Dataset) -> None:

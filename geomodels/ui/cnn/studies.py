@@ -62,11 +62,12 @@ def show_sweep() -> None:
     usable = InputGroups.of(data).distinct_combinations()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         preset = form.preset(kind, "paper")
-        grid = st.segmented_control(
-            "Grid", [*GRIDS, OWN], default=QUICK, required=True, key=f"{kind}/grid", **form.KEPT
-        )
+        kept, grids = form.kept(kind), [*GRIDS, OWN]
+        grid = kept.control("grid", QUICK, st.segmented_control, "Grid", grids, required=True)
         options = [AS_GIVEN, *usable, EVERY]
-        inputs = st.selectbox("Inputs", options, key=f"{kind}/in", width=190, **form.KEPT)
+        inputs = kept.control(
+            "inputs", AS_GIVEN, st.selectbox, "Inputs", options, among=options, width=190
+        )
         by = form.held_out(kind)
     folds, epochs = _grid(kind, grid, form.most_folds(data, by))
     if model := form.network(kind, preset, data, epochs=False):
@@ -92,8 +93,9 @@ def show_groups() -> None:
 
 
 def _repeats(kind: str, usual: int) -> int:
-    key = f"{kind}/repeats"
-    return st.number_input("Repeats", 1, MAX_REPEATS, usual, key=key, width=130, **form.KEPT)
+    return form.kept(kind).control(
+        "repeats", usual, st.number_input, "Repeats", 1, MAX_REPEATS, width=130
+    )
 
 
 def _grid(kind: str, name: str, most: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -102,9 +104,9 @@ def _grid(kind: str, name: str, most: int) -> tuple[tuple[int, ...], tuple[int, 
         if folds[-1] > most:
             st.caption(f"This table has enough for {most} folds at most.")
         return tuple(k for k in folds if k <= most), epochs
-    left, right = st.columns(2)
-    chosen = left.multiselect("Folds, k", range(2, most + 1), [2], key=f"{kind}/k", **form.KEPT)
-    lengths = right.multiselect("Epochs", OWN_EPOCHS, [50, 100], key=f"{kind}/epochs", **form.KEPT)
+    kept, (left, right) = form.kept(kind), st.columns(2)
+    chosen = kept.control(f"k/{most}", [2], left.multiselect, "Folds, k", range(2, most + 1))
+    lengths = kept.control("epochs", [50, 100], right.multiselect, "Epochs", OWN_EPOCHS)
     return tuple(sorted(chosen)), tuple(sorted(lengths))
 
 

@@ -60,7 +60,9 @@ def _inputs(data: Dataset) -> tuple[str, Dataset]:
     own = [c for c in groups.distinct_combinations() if c in ("G1", "G1 + G2")]
     options = [AS_GIVEN, *(c for c in own if groups.width(c) < data.X.shape[1])]
     about = "G1 is the well-known factors, and G2 the materials' composition: see Input groups."
-    name = st.selectbox("Inputs", options, help=about, key=f"{KIND}/in", width=150, **form.KEPT)
+    name = form.kept(KIND).control(
+        "inputs", AS_GIVEN, st.selectbox, "Inputs", options, among=options, help=about, width=150
+    )
     return name, data if name == AS_GIVEN else data.with_inputs(groups.union(name))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
+from geomodels.columns.counts import counted
 from geomodels.models.base import Regressor
 from geomodels.models.strength.tasks import is_provisional
 from geomodels.ui.common import provisional_mark
@@ -122,7 +123,9 @@ def _await_model(
     elif run.place:
         st.info(f"Your model is number {run.place} in the queue.", icon="spinner")
     elif run.live:
-        st.info(f"Fitting a model to {results:,} results… {run.seconds:.0f} s", icon="spinner")
+        st.info(
+            f"Fitting a model to {counted(results, 'result')}… {run.seconds:.0f} s", icon="spinner"
+        )
     else:
         _show_failure(automatic, run)
 

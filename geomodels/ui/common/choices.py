@@ -40,16 +40,22 @@ class Choices:
         with contextlib.suppress(InputError):  # a full disk must not freeze the controls
             self.desk.remember(key, value, dataset)
 
-    def change(self, key: str, changes: Mapping[str, Any]) -> None:
+    def change(self, key: str, changes: Mapping[str, Any], *, per_dataset: bool = True) -> None:
         """Change some fields of this dataset's `choice`, a dict. Other tabs' changes are kept."""
-        self.edit(key, lambda fields: {**fields, **changes})
+        self.edit(key, lambda fields: {**fields, **changes}, per_dataset=per_dataset)
 
-    def edit(self, key: str, edited: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+    def edit(
+        self,
+        key: str,
+        edited: Callable[[dict[str, Any]], dict[str, Any]],
+        *,
+        per_dataset: bool = True,
+    ) -> None:
         """As `change`, for a change that depends on what is there."""
-        own = self.choice(key, self.dataset_id) or {}
-        st.session_state[f"choice/{self.dataset_id}/{key}"] = edited(own)
+        dataset = self.dataset_id if per_dataset else ""
+        st.session_state[f"choice/{dataset}/{key}"] = edited(self.choice(key, dataset) or {})
         with contextlib.suppress(InputError):
-            self.update(key, lambda saved: edited(saved or {}), None)
+            self.update(key, lambda saved: edited(saved or {}), None, per_dataset=per_dataset)
 
 
 def _chosen_units() -> display_units.System | None:

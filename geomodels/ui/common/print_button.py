@@ -94,10 +94,12 @@ def _order(
 
 def _arguments(printout: Callable[[], Printout], width: int) -> dict[str, Any]:
     with st.spinner("Gathering the figures…"):
-        whole = printout()
+        whole, me = printout(), session.current()
         if not whole.data.name:  # a worker's model lacks the name and credit of its table
-            active = session.current().data
-            whole = replace(whole, data=replace(whole.data, name=active.name, credit=active.credit))
+            whole = replace(
+                whole, data=replace(whole.data, name=me.data.name, credit=me.data.credit)
+            )
+        whole = replace(whole, data=me.desk.under_its_name(whole.data, whole.data.id))
         return whole.arguments(width)
 
 

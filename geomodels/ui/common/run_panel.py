@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 
+from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.progress import Task, duration, resumable
 from geomodels.ui.common import session
@@ -180,7 +181,15 @@ def _panel(
     if me.desk.runs.under_way(me.desk.owner) != live or _shown(kind, items) != item:
         st.rerun()
     if run.result is not None:
-        draw(run)
+        draw(_renamed(me, run))
+
+
+def _renamed(me: session.Session, run: Run) -> Run:
+    """The run with its table under today's name, which reports and figures then carry."""
+    if not isinstance(data := run.arguments.get("data"), Dataset):
+        return run
+    named = me.desk.under_its_name(data, run.item.dataset or data.id)
+    return replace(run, arguments=run.arguments | {"data": named})
 
 
 def _picker(me: session.Session, kind: str, item: Item, items: list[Item]) -> None:

@@ -1,6 +1,7 @@
 """What surrounds every page: the active dataset and model, and refusals in plain words."""
 
 import contextlib
+import logging
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -19,6 +20,13 @@ from geomodels.workspace.jobs.runs import DEFAULT_MODEL
 from geomodels.workspace.revisions import BUNDLED, bundled
 
 OPEN_DIALOG = "shell/dialog"  # the state of one that stays open through reruns
+
+
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and isinstance(record.exc_info[1], InputError))
+
+
+logging.getLogger("streamlit.error_util").addFilter(_is_no_refusal)
 
 
 def show_active() -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from geomodels import libraries
+from geomodels.columns.counts import counted
 from geomodels.errors import InputError
 from geomodels.evaluation import findings
 from geomodels.evaluation.comparison import check, compare
@@ -51,7 +52,7 @@ def show_controls(me: session.Session) -> None:
         widgets.show_error(error)
         return
     held_out = findings.HELD_OUT[settings["by"]].lower()
-    models = me.data.say_age(f"{len(settings['models'])} models")
+    models = me.data.say_age(counted(len(settings["models"]), "model"))
     title = f"{models}, {settings['folds']} folds of {held_out}, seed {settings['seed']}"
     if settings["tune"]:
         title += f", rivals tuned on {settings['tune']} settings"

@@ -8,8 +8,8 @@ from geomodels.charts.gasvr import gene_labels, gene_units
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.gasvr.estimator import GASVR
 from geomodels.models.gasvr.settings import CHOICES, GENE_LIMITS, LIMITS, Bounds, GASVRSettings
+from geomodels.ui.common.kept import Kept
 from geomodels.ui.common.widgets import plain_label
-from geomodels.ui.gasvr.kept import Kept
 
 GROUPS = {
     "Search": {

@@ -19,9 +19,9 @@ from geomodels.models.metrics import metric_headings, shown_metrics
 from geomodels.ui.common import run_panel, session, widgets
 from geomodels.ui.common.chart import chart
 from geomodels.ui.common.held_out import show_held_out
+from geomodels.ui.common.kept import Kept
 from geomodels.ui.common.print_button import print_button
 from geomodels.ui.gasvr.form import BOUNDS, expert_settings
-from geomodels.ui.gasvr.kept import Kept
 from geomodels.workspace.jobs.runs import Run
 
 KIND = "gasvr"

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from geomodels.columns.counts import say_days
 from geomodels.columns.properties import Property
 from geomodels.datasets.dataset import Dataset
 from geomodels.design.input_words import shown_text
@@ -77,7 +78,7 @@ def _results(data: Dataset, mixes: Sequence[str]) -> Iterator[str]:
     for key, target in data.properties.items():
         for age, found in results[results["property"] == key].groupby("age", dropna=False):
             values, places = found["value"].to_numpy(), found["place"].to_numpy()
-            when = "" if pd.isna(age) else f" at {age:.4g} day{'' if age == 1 else 's'}"
+            when = "" if pd.isna(age) else f" at {say_days(age)}"
             cells = [_listed(target, values[places == i]) for i in range(len(mixes))]
             yield _row(target.with_unit(f"{data.obtained} {target.noun}{when}"), ["", *cells])
 

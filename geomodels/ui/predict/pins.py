@@ -18,6 +18,7 @@ from geomodels.design.input_words import shown_text
 from geomodels.design.shared_sliders import BAND, as_read_by, doubt_about, title_of
 from geomodels.design.slider_space import MixSpace
 from geomodels.errors import InputError
+from geomodels.exports import csv_bytes
 from geomodels.models.base import Regressor
 from geomodels.ui.common import planning, predictor_file, widgets
 from geomodels.ui.common.menus import column_labels, menu
@@ -53,7 +54,10 @@ def show_pins(me: Session, space: MixSpace, models: Sequence[Regressor]) -> None
     st.subheader("Pinned mixes", anchor=False)
     translation = me.model_translation
     shown = {name: translation.shown(saved) for name, saved in pins.items()}
-    widgets.table(_side_by_side(space, models, shown), "pinned mixes.csv")
+    table = _side_by_side(space, models, shown)
+    in_markdown = table.map(widgets.plain).rename(columns=widgets.plain)
+    st.table(in_markdown, hide_index=True)  # its cells wrap, so that no pin is cut off
+    widgets.download("CSV", lambda: csv_bytes(table), "pinned mixes.csv", type="tertiary")
     for pin, values in shown.items():
         warn_if_replaced(space, pin, values)
     if st.session_state.get(_PICKED) not in pins:
@@ -64,8 +68,7 @@ def show_pins(me: Session, space: MixSpace, models: Sequence[Regressor]) -> None
         st.button("Set the sliders to it", on_click=_open, args=(me, space))
         st.button("Unpin", on_click=_unpin, args=(me,))
         key = f"pin/name/{name}"
-        st.session_state.setdefault(key, name)
-        st.text_input("Rename it", "", 40, key, on_change=_rename, args=(me, name), width=200)
+        st.text_input("Rename it", name, 40, key, on_change=_rename, args=(me, name), width=200)
 
 
 def _side_by_side(space: MixSpace, models: Sequence[Regressor], pins: Pins) -> pd.DataFrame:
@@ -155,8 +158,7 @@ def _rename(me: Session, old: str) -> None:
             _pick(new)
         return {new if name == old else name: values for name, values in pins.items()}
 
-    key = f"pin/name/{old}"
-    typed, st.session_state[key] = st.session_state[key], old
+    typed = st.session_state[f"pin/name/{old}"]
     if not typed.strip():
         raise InputError("Each pinned mix needs a name of its own.")
     me.update("pins", renamed, {})
