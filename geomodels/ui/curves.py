@@ -20,7 +20,7 @@ from geomodels.ui.common.chart import chart
 from geomodels.ui.common.print_button import print_button
 from geomodels.ui.common.sliders import show_held
 from geomodels.ui.common.terms import space_for
-from geomodels.ui.common.widgets import plain, plain_label
+from geomodels.ui.common.widgets import plain
 from geomodels.ui.curve_choices import ONE_CURVE, pick
 
 TABS = "curves-view"
@@ -36,7 +36,7 @@ def show_paper_views(me: session.Session) -> None:
 
 def show_curves(me: session.Session, model: Regressor, space: MixSpace) -> None:
     with st.container(horizontal=True):
-        against = plain_label(f"{model.data_.target.label} against")
+        against = plain(f"{model.data_.target.label} against")
         x = pick(me, space, against, "x", choices.across_first(space))
         others = [*(name for name in space.stops if name != x), ONE_CURVE]
         by = pick(me, space, "One curve for each", "by", choices.molarity_first(space, others))

@@ -122,7 +122,7 @@ def _show_folds(validation: Validation, data: Dataset) -> None:
             list(METRICS),
             default="rmse",
             required=True,
-            format_func=lambda key: widgets.plain_label(metric_label(key, data.target)),
+            format_func=lambda key: widgets.plain(metric_label(key, data.target)),
             label_visibility="collapsed",
         )
         chart(charts.fold_bars(validation, metric, data), "CNN folds")

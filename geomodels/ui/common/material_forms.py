@@ -77,7 +77,7 @@ def price_box(
     save: Callable[[dict[str, Any]], object],
 ) -> None:
     number_box(
-        widgets.plain_label(f"{name}, {per_mass(basis)}"),
+        widgets.plain(f"{name}, {per_mass(basis)}"),
         key,
         price,
         lambda typed: save({"price": typed}),

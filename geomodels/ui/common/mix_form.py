@@ -78,7 +78,7 @@ class _Form:
         value = usual if self.saved.get(name) is None else self.saved[name]
         label = f"{label}, {display_units.unit(unit)}".removesuffix(", ")
         number_box(
-            widgets.plain_label(label),
+            widgets.plain(label),
             f"{self.key}/{name}",
             value,
             lambda typed: self._save({name: typed}),

@@ -54,9 +54,6 @@ def plain(text: object) -> str:
     return _FOUND_AFTER_UNESCAPING.sub(lambda found: found[0] + _NOTHING, escaped)
 
 
-plain_label = plain
-
-
 def heading(title: str, question: str) -> None:
     """A page's title and the question that it answers."""
     st.title(title, anchor=False)
@@ -133,10 +130,10 @@ def show_metrics(validation: Validation) -> None:
             digits = metric_decimals(name, target)
             number = shown_metric(name, metrics[name], target)
             value = "–" if pd.isna(number) else f"{number:.{digits}f}"
-            label = plain_label(metric_label(name, target))
+            label = plain(metric_label(name, target))
             st.metric(label, value, help=explained.format(**words), border=True)
         about = f"What always predicting the average {words['noun']} would give: the error to beat."
-        label = plain_label(target.with_unit("RMSE of the mean"))
+        label = plain(target.with_unit("RMSE of the mean"))
         st.metric(label, target.error_figure(mean), help=about, border=True)
     warn_if_useless(validation)
 

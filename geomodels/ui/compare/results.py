@@ -55,7 +55,7 @@ def _draw(run: Run) -> None:
     later = "This run does not hold it. Resume it, or press **Compare models**."
     if run.live:
         later = f"This comes once {found.examined} has been scored and examined."
-    drivers = f"What drives {widgets.plain_label(data.target.noun)}"
+    drivers = f"What drives {widgets.plain(data.target.noun)}"
     widgets.tabs(
         "comparison",
         {

@@ -71,7 +71,7 @@ class Form:
         def save(typed: float | None) -> None:
             self.me.change("design", {name: blank if typed is None else typed})
 
-        label, key = widgets.plain_label(label), self._key(name)
+        label, key = widgets.plain(label), self._key(name)
         number_box(label, key, value, save, unit, limits=limits, **options)
 
     def limit(self, end: str, header: str, default: Any, valid: Any = None) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.models.gasvr.estimator import GASVR
 from geomodels.models.gasvr.settings import CHOICES, GENE_LIMITS, LIMITS, Bounds, GASVRSettings
 from geomodels.ui.common.kept import Kept
-from geomodels.ui.common.widgets import plain_label
+from geomodels.ui.common.widgets import plain
 
 GROUPS = {
     "Search": {
@@ -79,7 +79,7 @@ def _setting(kept: Kept, name: str, label: str, usual: Any) -> Any:
 
 
 def _bounds(kept: Kept, name: str, label: str, unit: str, ends: Bounds) -> tuple[float, ...]:
-    label = plain_label(label)
+    label = plain(label)
     with st.container(horizontal=True):
         return tuple(
             kept.decimal(f"{name}/{end}", usual, f"{label}: {end}", GENE_LIMITS, unit, width=WIDTH)

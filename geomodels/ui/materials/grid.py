@@ -91,7 +91,7 @@ def _choose_lot(row: Shown, shelf: Shelf) -> None:
     names, key = distinct(own | {"": usual}), f"lot/{row.use}"
     st.session_state[key] = row.key or ""
     st.selectbox(
-        widgets.plain_label(f"{material_label(row.use)}, current lot"),
+        widgets.plain(f"{material_label(row.use)}, current lot"),
         names,
         format_func=names.__getitem__,
         key=key,
@@ -106,7 +106,7 @@ def _column(me: Session, name: str, rows: list[Shown], refusals: Any) -> None:
         if not row.has(name):
             _cell()
             continue
-        label = widgets.plain_label(f"{material_label(row.use)}, {heading(name)}")
+        label = widgets.plain(f"{material_label(row.use)}, {heading(name)}")
         row.box(
             name,
             label,

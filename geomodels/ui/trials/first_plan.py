@@ -170,7 +170,7 @@ def _ask_range(form: _Form, key: str, factor: Factor) -> tuple[float, float]:
     for word, usual in zip(("from", "to"), _usual_range(key, factor), strict=True):
         name = f"{word}/{key}"
         ends.append(float(usual if form.saved.get(name) is None else form.saved[name]))
-        label, slot = widgets.plain_label(f"{title}, {word}"), f"{form.slot}/plan/{name}"
+        label, slot = widgets.plain(f"{title}, {word}"), f"{form.slot}/plan/{name}"
         number_box(
             label, slot, ends[-1], form.saver(name), factor.unit, limits=(0, 3000), width=184
         )

@@ -93,7 +93,7 @@ def _ask_result(me: session.Session, age: float, saved: float | None) -> None:
 
     measured = me.data.target
     number_box(
-        widgets.plain_label(measured.with_unit(result_name(measured, age))),
+        widgets.plain(measured.with_unit(result_name(measured, age))),
         f"{_entry(me)}/{me.dataset_id}/result/{age}",
         saved,
         save,
@@ -175,7 +175,7 @@ def _draw(forecast: Forecast, results: dict[float, float]) -> None:
 def _headline(forecast: Forecast, estimate: Estimate) -> None:
     measured = forecast.measured
     with st.container(horizontal=True):
-        label = widgets.plain_label(result_name(measured, forecast.target))
+        label = widgets.plain(result_name(measured, forecast.target))
         st.metric(label, widgets.plain(measured.say(estimate.value)), border=True)
         if estimate.is_tested:
             band = widgets.plain(f"{measured.figure(estimate.low)}–{measured.say(estimate.high)}")

@@ -171,7 +171,7 @@ def _age_box(me: Session, series: Series, trial: Trial, day: float, most: int) -
 
 def _box(label: str, key: str, stored: str, save: Callable[[str], None], width: int) -> None:
     look = {"max_chars": 60, "label_visibility": "collapsed", "width": width}
-    text_box(widgets.plain_label(label), key, stored, save, **look)
+    text_box(widgets.plain(label), key, stored, save, **look)
 
 
 def _from_loads(trial: Trial, day: float) -> str:
