@@ -36,7 +36,8 @@ def as_rows(data: Dataset, *, untested: bool) -> Rows:
     is_one_age = len(main.ages) == 1 and not find(main.columns, "age")
     cells: dict[tuple[Property, float | None], dict[int, float]] = defaultdict(dict)
     cells[main.target, main.ages[0] if is_one_age else None] = dict(enumerate(main.y))
-    rows, waiting = _records(main), dict(enumerate(main.untested.to_dict("records")))
+    rows = _records(main, with_inputs=bool(main.further))  # they only serve to place those
+    waiting = dict(enumerate(main.untested.to_dict("records")))
     for part in main.further.values():
         _place(part, main, rows, waiting, cells)
     # A blank id would be read as "the same as above".
@@ -61,9 +62,10 @@ class _Row:
     study: str | None
 
 
-def _records(data: Dataset) -> list[_Row]:
+def _records(data: Dataset, *, with_inputs: bool = True) -> list[_Row]:
     studies = [None] * len(data) if data.study is None else data.study
-    parts = zip(data.X.to_dict("records"), data.names, data.mix, studies, strict=True)
+    inputs = data.X.to_dict("records") if with_inputs else [{}] * len(data)
+    parts = zip(inputs, data.names, data.mix, studies, strict=True)
     return [_Row(*each) for each in parts]
 
 

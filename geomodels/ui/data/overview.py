@@ -1,8 +1,12 @@
 """What the active table holds: its counts, and its results row by row."""
 
+from functools import lru_cache
+
+import pandas as pd
 import streamlit as st
 
 from geomodels.columns.counts import noun_for
+from geomodels.columns.display_units import system
 from geomodels.columns.shown_tables import columns_for_file, for_file
 from geomodels.datasets.as_rows import main_property
 from geomodels.datasets.dataset import Dataset
@@ -45,17 +49,25 @@ def show_results(me: session.Session) -> None:
     data = main_property(me.whole_data)
     written = (data.columns | columns_for_file(data.X, data.columns)).values()
     labels = {column.name: column.label for column in written if column.unit == column.shown_unit}
-    table = as_shown_table(data)
-    zero = (data.y == 0).map({True: f"Zero {data.target.noun}", False: ""})
-    flags = zero.mask(data.duplicated(), "Duplicate").reindex(table.index, fill_value="")
-    if flags.any():
-        table.insert(1, "Flag" if "Flag" not in table else "Flag′", flags)
+    table = _flagged(me.whole_data, system())
     part = choose_part(range(1, len(table) + 1), table.shape[1], f"data/rows/{me.dataset_id}")
     widgets.table(table.iloc[part], f"{data.name}.csv", in_file=table, column_config=labels)
     if len(data.untested):
         st.markdown(f"**Mixes with no {plain(data.target.noun)} yet: {len(data.untested):,}**")
         _show_untested(data, f"data/rows/untested/{me.dataset_id}")
         st.page_link("pages/design.py", label="Rank them on Design", icon=":material/science:")
+
+
+@lru_cache(maxsize=2)
+def _flagged(whole: Dataset, _units: str) -> pd.DataFrame:
+    """Kept, since each choice of rows is a run."""
+    data = main_property(whole)
+    table = as_shown_table(data)
+    zero = (data.y == 0).map({True: f"Zero {data.target.noun}", False: ""})
+    flags = zero.mask(data.duplicated(), "Duplicate").reindex(table.index, fill_value="")
+    if flags.any():
+        table.insert(1, "Flag" if "Flag" not in table else "Flag′", flags)
+    return table
 
 
 def _show_untested(data: Dataset, key: str) -> None:
