@@ -28,7 +28,7 @@ http {{
   server {{
     listen 127.0.0.1:{port} {ssl};
     ssl_certificate certificate.pem; ssl_certificate_key key.pem;
-    location / {{ return 418; }}
+    location ~ ^(?!{prefix}/) {{ return 418; }}
     location {prefix}/ {{
       proxy_pass http://127.0.0.1:{app_port}{stripped};
       proxy_http_version 1.1;
