@@ -57,8 +57,8 @@ def show(
 ) -> Run | None:
     """Show the latest run, or an earlier one that is picked: its progress, Stop, and ``draw(run)``.
 
-    ``draw`` is called once ``run.result`` exists, and again at every tick while any run of this
-    kind is live. A worker imports the task, and the modules in ``preload``, ahead of need.
+    ``draw`` is called once ``run.result`` exists, and again at every tick while that run
+    is live. A worker imports the task, and the modules in ``preload``, ahead of need.
     """
     me = session.current()
     me.desk.runs.preload([task.__module__, *preload])
@@ -69,8 +69,14 @@ def show(
             st.fragment(_elsewhere, run_every=tick)(kind, live)
         return None
     item = _shown(kind, items)
-    st.fragment(_panel, run_every=tick)(kind, item, items, live, task, draw)
-    return me.desk.runs.look(item)
+    # A tick drops the panel's unsent elements, but not those of a fragment within it, and the gap
+    # blanks the page. So while others tick, an ended run and its buttons are drawn apart.
+    is_apart = tick and not me.desk.runs.look(item).live
+    st.fragment(_panel, run_every=tick)(kind, item, items, live, task, None if is_apart else draw)
+    run = _renamed(me, me.desk.runs.look(item))
+    if is_apart and run.result is not None:
+        st.fragment(draw)(run)
+    return run
 
 
 def _label(kind: str) -> Item:
@@ -155,7 +161,7 @@ def _panel(
     items: list[Item],
     live: list[Item],
     task: Task,
-    draw: Callable[[Run], None],
+    draw: Callable[[Run], None] | None,
 ) -> None:
     me = session.current()
     run, together = me.desk.runs.look(item), _begun_with(item, live)
@@ -180,7 +186,7 @@ def _panel(
     # After the buttons, as running the page again would lose a click on one.
     if me.desk.runs.under_way(me.desk.owner) != live or _shown(kind, items) != item:
         st.rerun()
-    if run.result is not None:
+    if draw and run.result is not None:
         draw(_renamed(me, run))
 
 

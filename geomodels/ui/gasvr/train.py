@@ -10,6 +10,7 @@ from geomodels.charts import gasvr as charts
 from geomodels.charts.printing.printout import Printout
 from geomodels.charts.printing.subjects import of_model
 from geomodels.columns import display_units
+from geomodels.columns.counts import say_days
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.models.gasvr.estimator import GASVR
@@ -86,14 +87,10 @@ def _pick_age(kept: Kept, data: Dataset) -> float | None:
         return None
     mixes = data.mix.groupby(data.age).nunique()
     names = {0: "All ages"} | {
-        age: f"{_days(age)} only" for age in data.ages if age and mixes[age] >= LEAST_MIXES
+        age: f"{say_days(age)} only" for age in data.ages if age and mixes[age] >= LEAST_MIXES
     }
     options: dict[str, Any] = {"among": names, "format_func": names.__getitem__, "width": 170}
     return kept.control("age", 0, st.selectbox, "Age", list(names), **options) or None
-
-
-def _days(age: float) -> str:
-    return "1 day" if age == 1 else f"{age:g} days"
 
 
 def _start(data: Dataset, preset: Any, sizes: list[Any], changes: dict[str, Any]) -> None:
