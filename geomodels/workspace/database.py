@@ -1,101 +1,60 @@
 """Everyone's saved work, in one SQLite file. A write happens whole or not at all."""
 
 import contextlib
-import logging
 import sqlite3
-import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any
 
 from geomodels.errors import InputError
 from geomodels.serialization import unpack
-from geomodels.workspace.items import (
-    FORMAT,
-    INSERT,
-    LABEL,
-    SCHEMA,
-    WITH_KEY,
-    Index,
-    Item,
-    Key,
-    Row,
-    is_label,
-)
-from geomodels.workspace.migration import migrate
-from geomodels.workspace.recovery import faults, rescue
-from geomodels.workspace.recovery.faults import DamageError, StoreError
-from geomodels.workspace.recovery.rolling_backup import RollingBackup
+from geomodels.workspace.database_file import DatabaseFile, RepairedError
+from geomodels.workspace.items import INSERT, LABEL, WITH_KEY, Index, Item, Key, Row, is_label
+from geomodels.workspace.recovery import faults
+from geomodels.workspace.recovery.faults import DamageError
+from geomodels.workspace.value_cache import ValueCache
 
 __all__ = ["Item", "Store"]
 
-CACHED_BYTES = 100_000_000
-CACHE_ENTRY_BYTES = 500_000  # charged on top of the stored size, for what a model builds in use
-LOCK_SECONDS = 1.0
-_FAULTS = (sqlite3.Error, UnicodeDecodeError)  # the second where an error quotes damaged text
-Found = TypeVar("Found")
 
-
-class _InterruptedError(StoreError):
-    """Damage was found and mended in the middle of a transaction."""
-
-
-class Store:
+class Store(DatabaseFile):
     """Saved items by owner, kind and id. ``quota`` bounds the bytes of each owner.
 
     Damage is mended when it is met, and `recovery.report` then says what that cost.
     """
 
     def __init__(self, home: Path, quota: int | None = None) -> None:
-        self.quota, self.repairs = quota, 0
-        self.lock = threading.RLock()
-        self.path = home / "workspace.sqlite"
-        self._cache: OrderedDict[str, tuple[Any, int]] = OrderedDict()
-        # What has left the cache but is still in use must not be unpacked into a second copy.
-        self._alive: WeakValueDictionary[str, Any] = WeakValueDictionary()
-        self._staged: dict[Key, Item | None] | None = None  # the changes of the open transaction
+        super().__init__(home)
+        self.quota = quota
+        self._cache = ValueCache()
+        self._staged: dict[Key, Item | None] = {}  # the changes of the open transaction
         self._used: dict[str, int] = {}  # counted once in a transaction, which may be long
-        self._failure = ""  # why a repair failed, after which nothing is read or written
-        self._db = sqlite3.connect(":memory:", check_same_thread=False)
-        try:
-            home.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self.backup = RollingBackup(self.path)
-            rescue.put_in_place(self.path)
-            self._open()
-        except (OSError, *_FAULTS) as error:
-            if faults.is_damage(error):
-                self.mend()
-                return
-            cause = "another program has locked it" if faults.is_lock(error) else error
-            raise InputError(f"Saved work in {self.path} cannot be opened: {cause}.") from error
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
         """All that is written within is saved, or none of it. Nobody else writes meanwhile."""
         with self.lock:
-            if self._staged is not None:
+            if self._is_in_transaction:
                 yield
                 return
             self._attempt(lambda: self._db.execute("BEGIN IMMEDIATE"), is_write=True)
-            self._staged, self._used = {}, {}
+            self._is_in_transaction, self._staged, self._used = True, {}, {}
             try:
                 yield
                 self.backup.unmark()
                 self._write("COMMIT")
                 self.backup.note(self._staged)
             finally:
-                self._staged = None
+                self._is_in_transaction = False
                 with contextlib.suppress(sqlite3.Error):  # closed, if it could not be mended
                     self._db.rollback()
 
     def freeing(self, delete: Callable[[], None]) -> None:
         """Run ``delete`` as a transaction that works on a full disk too."""
         with self.lock:
-            if self._staged is not None:
+            if self._is_in_transaction:
                 return delete()
             return faults.even_if_full(self._db, lambda: self._change(delete))
 
@@ -107,7 +66,7 @@ class Store:
         def write() -> None:
             self._check_room(row.item)
             self._write(INSERT, *row.columns)
-            self._stage(item.key, row.item)
+            self._staged[item.key] = row.item
 
         self._change(write)
 
@@ -117,19 +76,15 @@ class Store:
             if not (rows := self._read(f"SELECT digest, size FROM items {WITH_KEY}", *item.key)):
                 return default
             digest, size = rows[0]
-            if digest not in self._cache:
-                if (value := self._alive.get(digest)) is None:
-                    if (row := self.row(item.key)) is None:
-                        return default
-                    digest = row.digest  # another, if it had to be rescued
-                    value = unpack(row.content, f"“{item.name or item.id}”", is_own=True)
-                    with contextlib.suppress(TypeError):  # a plain value has no weak reference
-                        self._alive[digest] = value
-                self._cache[digest] = value, size + CACHE_ENTRY_BYTES
-            self._cache.move_to_end(digest)
-            while sum(size for _, size in list(self._cache.values())[:-1]) > CACHED_BYTES:
-                self._cache.popitem(last=False)
-            return self._cache[digest][0]
+            try:
+                value = self._cache.find(digest)
+            except KeyError:
+                if (row := self.row(item.key)) is None:
+                    return default
+                digest = row.digest  # another, if it had to be rescued
+                value = unpack(row.content, f"“{item.name or item.id}”", is_own=True)
+            self._cache.keep(digest, value, size)
+            return value
 
     def row(self, key: Key) -> Row | None:
         """An item as it is stored, and known to be whole."""
@@ -139,7 +94,7 @@ class Store:
             row = Row.from_columns(found[0]) if found else None
             if row and not (row.is_whole and _checked(found[0][:-2]).key == key):
                 raise DamageError("an item does not match its digest")
-            if not row and self.backup.lacking.get(key) and self._staged is None:
+            if not row and self.backup.lacking.get(key) and not self._is_in_transaction:
                 raise DamageError("an item that has just been saved is missing")
             return row
 
@@ -172,7 +127,7 @@ class Store:
         def write() -> None:
             self._write(f"UPDATE items SET name = ? {WITH_KEY}", name, *item.key)
             for renamed in self.items(owner=item.owner, kind=item.kind, id=item.id):
-                self._stage(item.key, renamed)
+                self._staged[item.key] = renamed
 
         self._change(write)
 
@@ -185,52 +140,9 @@ class Store:
             keys = self._read(f"SELECT owner, kind, id {where}", *values)
             self._write(f"DELETE {where}", *values)
             self._used.clear()
-            for key in keys:
-                self._stage(key, None)
+            self._staged |= dict.fromkeys(keys)
 
         self.freeing(write)
-
-    def close(self) -> None:
-        with self.lock:
-            self._db.close()
-
-    def _open(self) -> None:
-        if not self.path.exists():
-            if self.backup.path.exists():
-                raise DamageError("it is missing")
-            _create(self.path)
-        self._db = sqlite3.connect(
-            self.path, timeout=LOCK_SECONDS, check_same_thread=False, isolation_level=None
-        )
-        version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT:
-            raise InputError(f"{self.path} was saved by a newer geomodels. Upgrade to open it.")
-        if version < 1:
-            raise DamageError("it is empty")
-        self._db.execute("SELECT 1 FROM items LIMIT 1").fetchall()
-        # A log that is damaged drops commits unnoticed, and a database viewer may have chosen one.
-        self._db.execute("PRAGMA journal_mode = DELETE")
-        if version == 1:
-            migrate(self._db, self.path)
-
-    def mend(self) -> None:
-        self._db.close()
-        self.repairs += 1
-        try:
-            done = rescue.rescue(self.path, self.backup)
-            self._open()
-        except (OSError, *_FAULTS) as error:
-            self._failure = (
-                f"{self.path.name} is damaged, and could not be repaired ({error}). It is kept as "
-                "it is. If the disk is full, free some space; then start geomodels again."
-            )
-            raise StoreError(self._failure) from error
-        kept = f"The damaged file is kept as {done.kept_as}. " if done.kept_as else ""
-        logging.getLogger(__name__).warning(
-            "%s was damaged or missing, and has been repaired. %sThe dashboard tells each person "
-            "what became of their work.",
-            *(self.path, kept),
-        )
 
     def _check_room(self, item: Item) -> None:
         if self.quota is None:
@@ -246,63 +158,19 @@ class Store:
             )
         self._used[item.owner] += growth
 
-    def _stage(self, key: Key, item: Item | None) -> None:
-        assert self._staged is not None
-        self._staged[key] = item
-
     def _change(self, write: Callable[[], None]) -> None:
         """A change that stands alone is made again after a repair."""
         with self.lock:
-            if self._staged is None:
-                with contextlib.suppress(_InterruptedError):
+            if not self._is_in_transaction:
+                with contextlib.suppress(RepairedError):
                     with self.transaction():
                         write()
                     return
             with self.transaction():
                 write()
 
-    def _read(self, query: str, *values: Any) -> list[Any]:
-        return self._attempt(lambda: self._db.execute(query, values).fetchall())
-
-    def _write(self, statement: str, *values: Any) -> None:
-        def write() -> None:
-            if not self._db.in_transaction:  # SQLite gave it up, at a fault that was passed over
-                raise StoreError("Not saved: an earlier part of this change failed. Try again.")
-            self._db.execute(statement, values)
-
-        self._attempt(write, is_write=True)
-
-    def _attempt(self, action: Callable[[], Found], *, is_write: bool = False) -> Found:
-        with self.lock:
-            if self._failure:
-                raise StoreError(self._failure)
-            try:
-                return action()
-            except _FAULTS as error:
-                if not faults.is_damage(error):
-                    raise faults.refusal(error, is_write) from error
-            self.mend()
-            if self._staged is not None:
-                raise _InterruptedError(
-                    "Not saved: the saved work was found damaged, and has been repaired. Try again."
-                )
-            try:
-                return action()
-            except _FAULTS as error:
-                raise faults.refusal(error, is_write) from error
-
 
 def _checked(label: tuple[Any, ...]) -> Item:
     if not is_label(label):
         raise DamageError("an item's label has been overwritten")
     return Item(*label)
-
-
-def _create(path: Path) -> None:
-    """It gets its name only once it is whole, so a workspace that is empty has been damaged."""
-    partial = path.with_name(f"{path.name}.partial")
-    partial.unlink(missing_ok=True)
-    partial.touch(0o600)  # SQLite would let everyone read a new file
-    with contextlib.closing(sqlite3.connect(partial)) as database:
-        database.executescript(SCHEMA)
-    partial.replace(path)

@@ -1,8 +1,11 @@
 """What the workspace's one table holds."""
 
+import contextlib
 import hashlib
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from geomodels.serialization import pack
@@ -88,6 +91,16 @@ def is_label(columns: Sequence[Any]) -> bool:
     if len(columns) != len(_TYPES) or not all(map(isinstance, columns, _TYPES)):
         return False
     return bool(columns[0] and columns[1]) and "\0" not in "".join((*columns[:2], columns[-1]))
+
+
+def create(path: Path) -> None:
+    """A database gets its name only once it is whole, so one that is empty has been damaged."""
+    partial = path.with_name(f"{path.name}.partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(0o600)  # SQLite would let everyone read a new file
+    with contextlib.closing(sqlite3.connect(partial)) as database:
+        database.executescript(SCHEMA)
+    partial.replace(path)
 
 
 LABEL = ", ".join(field.name for field in fields(Item))

@@ -99,7 +99,7 @@ def test_sheets_and_files_say_so_until_the_model_is_final(got_to, monkeypatch, i
 
 def test_every_stage_and_the_stored_model_share_one_table(desk, automatic):
     first = automatic.run().update.model
-    desk.store._cache.clear()
+    desk.store._cache.latest.clear()
     again = desk.automatic_model(desk.recall("dataset")).run().update.model
     assert again is not first
     assert again.data_ is first.data_

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 from geomodels.errors import InputError
-from geomodels.workspace import database
+from geomodels.workspace import database_file, value_cache
 from geomodels.workspace.database import Item, Store
 
 SAVING_FOREVER = """
 import sys, itertools, pathlib, numpy
-from geomodels.workspace import database
 from geomodels.workspace.database import Item, Store
 store = Store(pathlib.Path(sys.argv[1]))
 for number in itertools.count():
@@ -76,7 +75,7 @@ def test_a_newer_workspace_is_refused_and_left_alone(tmp_path):
 
 
 def test_a_lock_is_reported_as_a_lock_and_is_not_taken_for_damage(tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_SECONDS", 0)
+    monkeypatch.setattr(database_file, "LOCK_SECONDS", 0)
     store, item = Store(tmp_path), Item("ann", "model", "m")
     viewer = sqlite3.connect(store.path)
     viewer.execute("BEGIN EXCLUSIVE")
@@ -101,7 +100,7 @@ def test_deleting_needs_no_room_for_a_journal(tmp_path):
 
 
 def test_a_value_that_is_still_in_use_is_not_unpacked_twice(tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "CACHED_BYTES", 0)
+    monkeypatch.setattr(value_cache, "CACHED_BYTES", 0)
     store, items = Store(tmp_path), [Item("ann", "model", key) for key in "ab"]
     for number, item in enumerate(items):
         store.put(item, np.full(3, number))

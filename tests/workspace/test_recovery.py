@@ -12,7 +12,7 @@ import pytest
 from geomodels.errors import InputError
 from geomodels.workspace.database import Item, Store
 from geomodels.workspace.jobs.runs import DEFAULT_MODEL, Runs
-from geomodels.workspace.recovery import rescue, rolling_backup
+from geomodels.workspace.recovery import keeper, rescue, rolling_backup
 from geomodels.workspace.recovery.keeper import Keeper
 from geomodels.workspace.recovery.news import reports
 from geomodels.workspace.recovery.pages import PAGE, rows_in
@@ -106,6 +106,13 @@ def test_with_a_level_backup_nothing_is_lost_and_the_damaged_file_is_kept(
     (report,) = reports(store, "host", 0, is_host=True)
     assert report.rescue.is_accounted_for
     assert report.fates == {}
+
+
+def test_an_overwritten_format_is_not_taken_for_a_newer_one(tmp_path):
+    before = work(store := filled(tmp_path))
+    stop(store)
+    damage(store.path, lambda raw: raw[:60] + b"xxxx" + raw[64:])
+    assert work(Store(tmp_path)) == before
 
 
 def test_a_missing_workspace_comes_back_from_its_backup(tmp_path):
@@ -276,3 +283,51 @@ def test_an_automatic_model_that_cannot_be_read_is_to_be_fitted_again(tmp_path, 
     assert runs.look(Item("ann", DEFAULT_MODEL, DEFAULT_MODEL)).state == "interrupted"
     with pytest.raises(InputError, match="“Mine”"):
         runs.look(Item("ann", "run/gasvr", "run/gasvr"))
+
+
+def test_a_backup_that_was_deleted_for_its_room_vouches_for_nothing(tmp_path, monkeypatch, caplog):
+    stop(store := filled(tmp_path))
+    store.backup.path.unlink()
+    monkeypatch.setattr(rolling_backup, "SPARE_BYTES", 10**18)
+    Keeper(store := Store(tmp_path)).step(check=True)
+    assert "backup is behind: the disk is nearly full" in caplog.text
+    stop(store)
+    damage(store.path, DAMAGES["empty"])
+    (report,) = reports(Store(tmp_path), "ann", 0, False)
+    assert (report.rescue.is_accounted_for, report.rescue.backed_up) == (False, None)
+
+
+def test_a_backup_that_is_begun_again_has_no_date_until_it_is_level(tmp_path):
+    store = filled(tmp_path)
+    store.backup.path.unlink()
+    store.put(model("ann", "New"), 1)
+    Keeper(store).step(check=False)
+    assert store.backup.level_at() is None
+
+
+@pytest.mark.parametrize("is_copied", [True, False])
+def test_an_old_state_of_the_file_does_not_pass_for_the_latest(tmp_path, is_copied):
+    store = filled(tmp_path)
+    old = store.path.read_bytes()
+    store.put(changed := model("ann", "ann 0"), "changed")
+    store.delete(deleted := model("ann", "ann 2"))
+    if is_copied:
+        Keeper(store).step(check=False)
+    store.path.write_bytes(DAMAGES["header"](old))
+    work(store)
+    (report,) = reports(store, "ann", 0, False)
+    if is_copied:
+        assert store.get(changed) == "changed"
+        assert not report.rescue.is_accounted_for
+    else:
+        assert report.fates == {"older": ["the model “ann 0”"]}
+        assert store.get(deleted) is None
+
+
+def test_a_slow_backup_does_not_hold_up_a_stop(tmp_path, monkeypatch):
+    monkeypatch.setattr(keeper, "CLOSING_SECONDS", 0.01)
+    store = filled(tmp_path)
+    store.put(model("ann", "New"), 1)
+    with store.backup.lock:  # as while a large one is read through
+        stop(store)
+        assert not Store(tmp_path).backup.knows_what_it_lacks

@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from geomodels.errors import InputError
 
+FAULTS = (sqlite3.Error, UnicodeDecodeError)  # the second where an error quotes damaged text
+
 
 class StoreError(InputError):
     """The workspace could not be read or written. That says nothing against any one item."""

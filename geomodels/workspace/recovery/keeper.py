@@ -2,17 +2,17 @@
 
 import contextlib
 import logging
-import sqlite3
 import threading
 import time
 
 from geomodels.workspace.database import Store
 from geomodels.workspace.items import Index, Key, Row
-from geomodels.workspace.recovery.faults import StoreError, is_damage
+from geomodels.workspace.recovery.faults import FAULTS, StoreError, is_damage
 
 PAUSE_SECONDS = 3.0
-RETRY_SECONDS = 30.0
+RETRY_SECONDS = 30.0  # where the next try begins by reading both files through
 CHECK_SECONDS = 3600.0
+CLOSING_SECONDS = 3.0  # what is not copied by then is copied after the next start
 BATCH_BYTES = 4_000_000
 
 
@@ -33,33 +33,32 @@ class Keeper:
         self._closing.set()
         if self._thread.ident is None:
             return
-        self._thread.join()
-        if self.step(check=False):
-            with contextlib.suppress(OSError):
-                self._backup.mark_level()
+        self._thread.join(CLOSING_SECONDS)
+        with self._store.lock, contextlib.suppress(OSError):
+            self._backup.mark_level()
 
-    def step(self, *, check: bool) -> bool:
-        """Copy what has changed; with ``check``, after reading all of both. False if it failed."""
+    def step(self, *, check: bool) -> None:
+        """Copy what has changed; with ``check``, after reading all of both."""
         try:
             if check or not self._backup.knows_what_it_lacks:
                 self._compare()
             while self._copy_some():
                 pass
-        except (StoreError, sqlite3.Error, OSError) as error:
+        except (StoreError, OSError, *FAULTS) as error:
             if is_damage(error):  # of the backup: the store mends its own
                 self._backup.knows_what_it_lacks = False
             if str(error) != self._complaint:
                 logging.getLogger(__name__).warning("The rolling backup is behind: %s", error)
             self._complaint = str(error)
-            return False
-        return True
 
     def _keep(self) -> None:
         pause, next_check = PAUSE_SECONDS, 0.0
         while not self._closing.wait(pause):
             if is_due := time.monotonic() >= next_check:
                 next_check = time.monotonic() + CHECK_SECONDS
-            pause = PAUSE_SECONDS if self.step(check=is_due) else RETRY_SECONDS
+            self.step(check=is_due)
+            pause = PAUSE_SECONDS if self._backup.knows_what_it_lacks else RETRY_SECONDS
+        self.step(check=False)
 
     def _compare(self) -> None:
         """The workspace is read first, so that the backup is untouched if that is damaged."""
@@ -79,31 +78,39 @@ class Keeper:
                 if _only_labels_differ(unlike - backup.lacking.keys(), saved, copied):
                     store.mend()
                     return self._compare()
-                backup.begin_again(keep=True)  # another workspace has been put in its place
+                kept_as = backup.begin_again(keep=True)
+                logging.getLogger(__name__).warning(
+                    "%s is not the workspace that was here before, whose backup is kept as %s.",
+                    *(store.path, kept_as),
+                )
                 unlike = set(saved)
             backup.lacking = {key: saved[key][0] if key in saved else None for key in unlike}
             backup.knows_what_it_lacks = True
         return None
 
     def _copy_some(self) -> bool:
-        """Whether there is more to copy."""
+        """Whether there may be more to copy. Deletions go first, and need no room."""
         store, backup = self._store, self._backup
         with store.lock:
-            keys = sorted(backup.lacking, key=lambda key: backup.lacking[key] is not None)
-            backup.in_hand, began = set(keys), time.time()
+            sizes = {key: item.size if item else 0 for key, item in backup.lacking.items()}
+            backup.in_hand, began = set(sizes), time.time()
+        if not sizes:
+            return False
         rows: dict[Key, Row | None] = {}
-        size = 0
-        for key in keys:  # deletions first
-            rows[key] = row = store.row(key)
-            if (size := size + (len(row.content) if row else 0)) > BATCH_BYTES:
+        size, room = 0, backup.room()
+        for key in sorted(sizes, key=sizes.__getitem__):
+            if size > BATCH_BYTES or (size := size + sizes[key]) > room:
                 break
-        level = backup.write(rows) if rows else []
+            rows[key] = store.row(key)
+        if not rows:
+            raise OSError("the disk is nearly full.")
+        backup.write(rows)
         with store.lock:
-            for key in backup.in_hand.intersection(level):
+            for key in backup.in_hand.intersection(rows):
                 del backup.lacking[key]
-        if keys and len(level) == len(keys):
+        if len(rows) == len(sizes) and backup.knows_what_it_lacks:
             backup.note_level_at(began)
-        return len(level) == len(rows) < len(keys)
+        return len(rows) < len(sizes)
 
 
 def _only_labels_differ(keys: set[Key], saved: Index, copied: Index) -> bool:

@@ -64,19 +64,26 @@ class _Rebuilding:
         self.database = database
         self.labels: dict[Key, Item] = {}  # of all that is known to have been there
         self.digests: dict[Key, str] = {}  # of what the damaged file held, readable or not
+        self.whole: dict[Key, str] = {}  # the digests of what was taken from it
         self.kept: set[Key] = set()
         self.fates: dict[Key, str] = {}
 
     def from_both(self, path: Path, backup: RollingBackup) -> Rescue:
-        is_sound = backup.is_sound()
-        is_known = is_sound and backup.knows_what_it_lacks
+        copied = backup.contents() if backup.path.exists() else None
+        is_known = copied is not None and backup.knows_what_it_lacks
         self._take_damaged(path)
+        self._notice_old_states(backup.lacking)
         self._take_backup(backup.path, backup.lacking, is_known)
+        is_known &= all(
+            key in backup.lacking or (copied and key in copied and copied[key][1] == digest)
+            for key, digest in self.whole.items()
+            if key in self.kept
+        )  # or the damaged file is not the one that the backup followed
         self.labels |= {key: item for key, item in backup.lacking.items() if item}
         self.fates |= dict.fromkeys(self.labels.keys() - self.kept, LOST)
         self._mend_datasets()
         kept_as = _name_to_keep(path) if path.exists() else ""
-        done = Rescue(time.time(), kept_as, backup.level_at() if is_sound else None, is_known)
+        done = Rescue(time.time(), kept_as, None if copied is None else backup.level_at(), is_known)
         for row in report.report_rows(done, self.fates, self.labels):
             self.database.execute(INSERT, row.columns)
         return done
@@ -89,12 +96,23 @@ class _Rebuilding:
                 self.labels[row.item.key], self.digests[row.item.key] = row.item, row.digest
                 if row.is_whole:
                     self._keep(row)
+                    self.whole[row.item.key] = row.digest
         if formats == {1}:
             migration.convert(self.database)
             converted = self.database.execute(f"SELECT {LABEL} FROM items")
             items = {item.key: item for item in (Item(*label) for label in converted)}
             self.labels |= items
             self.kept = set(items)
+
+    def _notice_old_states(self, lacking: Mapping[Key, Item | None]) -> None:
+        """A page that missed a write, or an older copy of the file, has items that look whole."""
+        for key in self.kept & lacking.keys():
+            found, latest = self.labels[key], lacking[key]
+            if latest is None:
+                self._lose(key)
+                del self.labels[key], self.fates[key]
+            elif found != latest:
+                self.fates[key] = OLDER
 
     def _take_backup(self, path: Path, lacking: Mapping[Key, Item | None], is_known: bool) -> None:
         unmatched, dates = self.labels.keys() - lacking.keys(), set()
@@ -105,7 +123,7 @@ class _Rebuilding:
             is_current = is_known and key not in lacking
             if key in lacking and lacking[key] is None:
                 continue  # it has been deleted
-            if key in self.kept and not (is_current and self.digests.get(key) == row.digest):
+            if key in self.kept and not is_current:
                 continue
             if is_current or key not in self.labels:
                 self.labels[key] = row.item

@@ -8,8 +8,8 @@ import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from geomodels.workspace.items import INSERT, LABEL, SCHEMA, WITH_KEY, Index, Item, Key, Row
-from geomodels.workspace.recovery.faults import even_if_full, is_damage
+from geomodels.workspace.items import INSERT, LABEL, WITH_KEY, Index, Item, Key, Row, create
+from geomodels.workspace.recovery.faults import FAULTS, even_if_full, is_damage
 
 _SECONDS = 10  # the unit of the date in its header, which has room for 31 bits
 SPARE_BYTES = 50_000_000  # the last of a disk is left for the work itself
@@ -65,9 +65,6 @@ class RollingBackup:
         with self._opened() as database:
             database.execute(f"PRAGMA application_id = {int(when) // _SECONDS}")
 
-    def is_sound(self) -> bool:
-        return self.path.exists() and self.contents() is not None
-
     def contents(self) -> Index | None:
         """The label and digest of each item; None if it is damaged."""
         try:
@@ -80,21 +77,28 @@ class RollingBackup:
                         return None
                     found[row.item.key] = row.item, row.digest
                 return found
-        except (sqlite3.Error, UnicodeDecodeError) as error:
+        except FAULTS as error:
             if is_damage(error):
                 return None
             raise
 
-    def begin_again(self, *, keep: bool) -> None:
+    def begin_again(self, *, keep: bool) -> str:
+        """Gives the name under which the old one is kept, if it is."""
+        kept = self.path.with_name(f"{self.path.name}-{time.strftime('%Y-%m-%d-%H%M%S')}")
         with self.lock:
             self.knows_what_it_lacks = False
             self.unmark()
             if keep:
-                self.path.replace(f"{self.path}-{time.strftime('%Y-%m-%d-%H%M%S')}")
+                self.path.replace(kept)
             self.path.unlink(missing_ok=True)
+        return kept.name
 
-    def write(self, rows: Mapping[Key, Row | None]) -> list[Key]:
-        """Gives the keys that are now level. Deletions need no room."""
+    def room(self) -> int:
+        """How many bytes of items can be added. They take as many again in the journal."""
+        return max(0, (shutil.disk_usage(self.path.parent).free - SPARE_BYTES) // 2)
+
+    def write(self, rows: Mapping[Key, Row | None]) -> None:
+        """An item that is None is deleted, on a full disk too."""
         deleted = [key for key, row in rows.items() if row is None]
         saved = [row for row in rows.values() if row]
         with self._opened() as database:
@@ -104,23 +108,14 @@ class RollingBackup:
                     database.executemany(f"DELETE FROM items {WITH_KEY}", deleted)
 
             even_if_full(database, delete)
-            needed = 2 * sum(len(row.content) for row in saved) + SPARE_BYTES
-            if shutil.disk_usage(self.path.parent).free < needed:
-                return deleted
             with database:
                 database.executemany(INSERT, (row.columns for row in saved))
-        return list(rows)
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         with self.lock:
             if not self.path.exists():
-                partial = self.path.with_name(f"{self.path.name}.partial")
-                partial.unlink(missing_ok=True)
-                partial.touch(0o600)
-                with contextlib.closing(sqlite3.connect(partial)) as database:
-                    database.executescript(SCHEMA)
-                self.knows_what_it_lacks = False
-                partial.replace(self.path)
+                self.begin_again(keep=False)
+                create(self.path)
             with contextlib.closing(sqlite3.connect(self.path, timeout=1)) as database:
                 yield database
