@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from geomodels.errors import InputError
 from geomodels.progress import Update
-from geomodels.serialization import digest, pack, registry, unpack
+from geomodels.serialization import codec, digest, pack, registry, unpack
 
 ATOMS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
 VALUES = st.recursive(
@@ -128,3 +128,14 @@ def test_a_file_that_would_swell_is_refused_before_it_does(make):
         assert tracemalloc.get_traced_memory()[1] < 3 * len(raw) + 500_000
     finally:
         tracemalloc.stop()
+
+
+def test_commas_and_brackets_count_as_parts_only_outside_text(monkeypatch):
+    monkeypatch.setattr(codec, "MOST_VALUES", 200)
+    monkeypatch.setattr(codec, "MOST_NODES", 50)
+    monkeypatch.setattr(codec, "_PIECE_BYTES", 7)
+    texts = ['Lee, K., "Ash, [1]", {2019}, C:\\', '\\", [', '{"float": "nan"}'] * 60
+    assert unpack(pack(texts)) == texts
+    for more in ([[]] * 50, [0] * 50):
+        with pytest.raises(InputError, match="more parts"):
+            unpack(pack([*texts[:-20], *more]))

@@ -10,6 +10,7 @@ import numpy as np
 from geomodels.errors import InputError, LibraryError
 from geomodels.models.base import Regressor
 from geomodels.serialization import pack, unpack
+from geomodels.serialization.codec import bulk
 from geomodels.serialization.registry import UnknownClassError, form_of
 
 PROBE_ROWS = 50  # on which a file is tried before it is written
@@ -103,6 +104,11 @@ def to_bytes(model: Regressor) -> bytes:
             f"{model.LABEL} holds a {error}. A model file holds only numbers, text, arrays and "
             "tables, so that opening it runs no code."
         ) from error
+    if bulk(content, "") > 1:
+        raise InputError(
+            f"{model.LABEL} has more parts than a model file holds. Leave out columns of text, or "
+            "keep what it learns in arrays."
+        )
     if not _comes_back_the_same(model, content):
         raise InputError(
             f"{model.LABEL} would not predict the same once loaded. Keep what it learns as plain "
@@ -112,7 +118,11 @@ def to_bytes(model: Regressor) -> bytes:
 
 
 def from_bytes(content: bytes, name: str) -> Regressor:
-    model = unpack(content, name)
+    return tried(unpack(content, name), name)
+
+
+def tried(model: object, name: str) -> Regressor:
+    """What the file ``name`` held, once it has proved to be a model that predicts."""
     if not isinstance(model, Regressor):
         raise InputError(f"{name} holds no model.")
     try:

@@ -20,6 +20,7 @@ FORMAT = 2
 MOST_VALUES = 3_000_000
 MOST_NODES = 300_000
 MOST_DIRECTORY_BYTES = 3_000_000  # about 50,000 members
+_PIECE_BYTES = 50_000
 
 
 def pack(value: Any) -> bytes:
@@ -82,8 +83,20 @@ def bulk(raw: bytes, name: str) -> float:
         return members
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         text = _manifest(archive, len(raw), name)
-    nodes = text.count(b"[") + text.count(b"{") - text.count(b'{"float": "nan"}')
-    return max(members, nodes / MOST_NODES, text.count(b",") / MOST_VALUES)
+    marks = _count_outside_strings(text.replace(b'{"float": "nan"}', b"0"))
+    nodes = marks[ord("[")] + marks[ord("{")]
+    return float(max(members, nodes / MOST_NODES, marks[ord(",")] / MOST_VALUES))
+
+
+def _count_outside_strings(text: bytes) -> np.ndarray:
+    """How often each byte occurs. A reference such as "Lee, K. [12]" is one value, and no list."""
+    unescaped = np.frombuffer(text.replace(b"\\\\", b"").replace(b'\\"', b""), np.uint8)
+    counts, was_inside = np.zeros(256, np.int64), False
+    for piece in np.split(unescaped, range(_PIECE_BYTES, len(unescaped), _PIECE_BYTES)):
+        is_inside = np.logical_xor.accumulate(piece == ord('"')) ^ was_inside
+        counts += np.bincount(piece[~is_inside], minlength=256)
+        was_inside = bool(is_inside[-1:].any())
+    return counts
 
 
 def _manifest(archive: zipfile.ZipFile, size: int, name: str) -> bytes:

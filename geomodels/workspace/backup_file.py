@@ -56,6 +56,10 @@ def to_bytes(desk: Desk) -> bytes:
         | {"content": np.frombuffer(row.content, np.uint8)}
         for row in rows
     ]
+    if _bulk(entries, "the backup") > MOST_BULK:  # better now than on the day that it is needed
+        raise InputError(
+            "Your work has more parts than a backup holds. Delete models or unused revisions."
+        )
     return pack({"backup": VERSION, "items": entries})
 
 
@@ -113,11 +117,11 @@ def _label(entry: dict[str, Any], owner: str) -> Item:
 
 
 def _value(item: Item, content: bytes, name: str) -> Any:
-    if item.kind == "model":
-        with contextlib.suppress(LibraryError):  # it runs on a computer that has its library
-            return model_file.from_bytes(content, name)
-    value = unpack(content, name)
+    value = unpack(content, name, is_own=True)  # its parts were counted with all the others
     match item.kind:
+        case "model":
+            with contextlib.suppress(LibraryError):  # it runs on a computer that has its library
+                model_file.tried(value, name)
         case "dataset":
             _require(type(value["newest"]) is int and item.revision <= value["newest"] < 1e6)
         case "revision":

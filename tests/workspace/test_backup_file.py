@@ -156,3 +156,22 @@ def test_a_damaged_newer_or_other_file_is_refused_by_name(file, desk):
     ]:
         with pytest.raises(InputError, match=words):
             backup_file.from_bytes(content, "x", desk)
+
+
+def test_a_backup_that_is_made_can_be_restored(desk, monkeypatch):
+    monkeypatch.setattr(codec, "MOST_NODES", 1000)
+    desk.remember("long", [[]] * 3000)
+    work = backup_file.from_bytes(backup_file.to_bytes(desk), "x", desk)
+    assert list(work.values()) == [[[]] * 3000]
+    desk.remember("longer", [[]] * 3000)
+    with pytest.raises(InputError, match="more parts than a backup holds"):
+        backup_file.to_bytes(desk)
+
+
+@pytest.mark.parametrize("sample", ["format-1", "format-1-lab"])
+def test_the_work_of_the_first_release_comes_back_whole(tmp_path, desk, sample):
+    (home := tmp_path / "old").mkdir()
+    shutil.copy(SAMPLES / sample / "workspace.sqlite", home)
+    old = Desk("host", Store(home), None)
+    restore(desk, backup_file.from_bytes(backup_file.to_bytes(old), "x", desk))
+    assert held(desk) == held(old) != {}
