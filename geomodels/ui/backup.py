@@ -1,16 +1,18 @@
 """The Backup tab of the Saved work page."""
 
+import threading
 from functools import partial
 
 import streamlit as st
 
 from geomodels.errors import InputError
-from geomodels.ui.common import session, widgets
+from geomodels.ui.common import session, uploaded_files, widgets
 from geomodels.ui.common.named_list import show_names
 from geomodels.workspace import backup_file
 from geomodels.workspace.restore import restore
 
-_FILES, _OUTCOME = "backup/files", "backup/outcome"
+_FILE, _OUTCOME = "backup/file", "backup/outcome"
+_ONE_AT_A_TIME = threading.Lock()  # a restore takes several times its file's size in memory
 
 
 def show_backup(me: session.Session) -> None:
@@ -43,12 +45,10 @@ def _show_saving(me: session.Session) -> None:
 
 def _show_restoring() -> None:
     st.subheader("Restore", anchor=False)
-    key = f"backup/file/{st.session_state.get(_FILES, 0)}"
     st.file_uploader(
         "Open a .geobackup file. It adds to what is here, and replaces nothing.",
-        key=key,
+        key=uploaded_files.key(_FILE),
         on_change=_restore,
-        args=(key,),
     )
     outcome = st.session_state.get(_OUTCOME)
     if isinstance(outcome, str):
@@ -59,14 +59,15 @@ def _show_restoring() -> None:
         show_names("Different in the backup, and kept as it was here", outcome.differs)
 
 
-def _restore(key: str) -> None:
-    if (upload := st.session_state[key]) is None:
+def _restore() -> None:
+    if (upload := uploaded_files.take(_FILE)) is None:
         return
-    st.session_state[_FILES] = st.session_state.get(_FILES, 0) + 1
     me = session.current()
     try:
-        work = backup_file.from_bytes(upload.getvalue(), upload.name, me.desk)
-        st.session_state[_OUTCOME] = restore(me.desk, work)
+        with _ONE_AT_A_TIME:
+            st.session_state[_OUTCOME] = restore(
+                me.desk, backup_file.from_bytes(upload.getvalue(), upload.name, me.desk)
+            )
     except InputError as error:
         cause = str(error)
         if cause.startswith("Not saved: "):

@@ -7,7 +7,6 @@ from pathlib import PureWindowsPath
 from typing import Any, Literal
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from geomodels.columns.counts import counted
 from geomodels.datasets.examples import example
@@ -17,13 +16,14 @@ from geomodels.datasets.template import blank_template
 from geomodels.datasets.upload import Upload
 from geomodels.design.trial_workbook import is_workbook
 from geomodels.errors import InputError
-from geomodels.ui.common import session, widgets
+from geomodels.ui.common import session, uploaded_files, widgets
 from geomodels.ui.common.widgets import plain
 from geomodels.workspace import intake
 from geomodels.workspace.large_files import is_large
 from geomodels.workspace.outline import first_rows
 from geomodels.workspace.revisions import BUNDLED
 
+_FILE = "data/file"
 _TROUBLE = "data/trouble"
 _LIKE = "data/like"
 _QUESTIONS = {
@@ -44,13 +44,11 @@ _EXAMPLES = {
 
 def show_sources() -> None:
     left, right = st.columns([5, 6], gap="medium")
-    key = f"data/file/{st.session_state.get('data/files', 0)}"
     left.file_uploader(
         "Your spreadsheet, as it is: xlsx, xls, ods, CSV or TSV",
-        key=key,
+        key=uploaded_files.key(_FILE),
         max_upload_size=MAX_BYTES // 2**20,
         on_change=_take_file,
-        args=(key,),
     )
     with right:
         with st.container(horizontal=True):
@@ -192,18 +190,9 @@ def _use(me: session.Session, dataset: str) -> None:
     me.desk.automatic_model(dataset).run()  # so that it is ready by the time that it is wanted
 
 
-def _take_file(key: str) -> None:
-    if (file := st.session_state[key]) is not None:
-        # A new key empties the widget, so that the same file can be dropped again once edited.
-        st.session_state["data/files"] = st.session_state.get("data/files", 0) + 1
-        _let_go(file.file_id)
+def _take_file() -> None:
+    if (file := uploaded_files.take(_FILE)) is not None:
         take(Upload.of_file(PureWindowsPath(file.name).stem, file.getvalue()))
-
-
-def _let_go(file_id: str) -> None:
-    """Streamlit would hold every file of a session until its tab is closed."""
-    run: Any = get_script_run_ctx()
-    run.uploaded_file_mgr.remove_file(run.session_id, file_id)
 
 
 def _take_pasted() -> None:

@@ -16,7 +16,7 @@ from geomodels.datasets.upload import Upload
 from geomodels.design.trial_workbook import read_workbook
 from geomodels.errors import InputError
 from geomodels.models.base import Regressor
-from geomodels.ui.common import awaited_models, planning, widgets
+from geomodels.ui.common import awaited_models, planning, uploaded_files, widgets
 from geomodels.ui.common.session import Session
 from geomodels.ui.data import sources
 from geomodels.ui.design.candidates import FILE_TYPES
@@ -25,7 +25,6 @@ from geomodels.workspace import intake
 from geomodels.workspace.trials import book, learning, uploaded
 from geomodels.workspace.trials.standing import Standing
 
-_FILES = "trials/files"
 _AWAITED = "trials/awaited"
 _CHANGED = "Changed"
 _COLUMNS = ["What", "Trial", "Test", "Was", "Now"]
@@ -107,7 +106,7 @@ def _learn(me: Session, key: str, model: Regressor | None) -> None:
 def _take_file(me: Session, standing: Standing) -> None:
     series = standing.series
     label = "The results workbook" + ", a batch sheet's, or your lab's own" * bool(standing.data)
-    key = f"trials/file/{series.id}/{st.session_state.get(_FILES, 0)}"
+    key = uploaded_files.key(f"trials/file/{series.id}")
     file = st.file_uploader(label, FILE_TYPES, key=key, max_upload_size=MAX_BYTES // 2**20)
     if series.trials:
         papers.offer_workbook(me, standing)
@@ -121,11 +120,11 @@ def _take_file(me: Session, standing: Standing) -> None:
             found = [(label, series.trial(label), entry) for label, entry in entries.items()]
             if _is_taken(differences := _differences(series, found)):
                 book.enter_results(me.desk, series.id, entries)
-                _done()
+                _done(series)
             if _is_only_new_taken(differences):
                 new = {label: entry.new_to(trial) for label, trial, entry in found}
                 book.enter_results(me.desk, series.id, new)
-                _done()
+                _done(series)
         elif standing.data is None:
             raise InputError("This is not the results workbook of these trials. Download it here.")
         elif intake.is_later_copy(me.desk, series.id, upload):
@@ -135,7 +134,7 @@ def _take_file(me: Session, standing: Standing) -> None:
             )
             if st.button("Read it as a new revision", type="primary"):
                 sources.take_as_revision(me, series.id, upload)
-                _done()
+                _done(series)
         else:
             _take_casts(me, series, upload)
     except InputError as error:
@@ -152,10 +151,10 @@ def _take_casts(me: Session, series: Series, upload: Upload) -> None:
     casting = planning.usual_casting(me, {})
     if _is_taken(differences):
         uploaded.enter_casts(me.desk, series.id, casts, casting)
-        _done()
+        _done(series)
     if (differences["What"] == _CHANGED).any() and st.button("No, these are of another cast"):
         uploaded.enter_casts(me.desk, series.id, [replace(c, trial=None) for c in casts], casting)
-        _done()
+        _done(series)
 
 
 def _differences(series: Series, found: Sequence[tuple[str, Trial | None, Entry]]) -> pd.DataFrame:
@@ -199,6 +198,6 @@ def _is_only_new_taken(differences: pd.DataFrame) -> bool:
     return 0 < new < len(differences) and st.button(f"Enter only the {new} new", "trials/only new")
 
 
-def _done() -> None:
-    st.session_state[_FILES] = st.session_state.get(_FILES, 0) + 1  # a new key empties the widget
+def _done(series: Series) -> None:
+    uploaded_files.take(f"trials/file/{series.id}")
     st.rerun()
