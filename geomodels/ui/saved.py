@@ -10,7 +10,7 @@ from geomodels.columns.properties import PROPERTIES, STRENGTH
 from geomodels.datasets.template import as_shown_table
 from geomodels.exports import csv_bytes
 from geomodels.models import model_file
-from geomodels.ui.common import predictor_file, session, widgets
+from geomodels.ui.common import predictor_file, session, uploaded_files, widgets
 from geomodels.ui.common.widgets import plain
 from geomodels.workspace import intake
 from geomodels.workspace.database import Item
@@ -20,6 +20,7 @@ from geomodels.workspace.revisions import BUNDLED
 from geomodels.workspace.trials import book
 
 PAGE_LENGTH = 20
+_FILE = "model-file"
 
 
 def show_usage(me: session.Session) -> None:
@@ -35,13 +36,16 @@ def show_models(me: session.Session) -> None:
         st.markdown(f"**{plain(me.model_name)}** · the active model", width="stretch")
         if (model := me.model_if_ready()) is not None and model.validation_ is not None:
             name = f"{me.data.name} {model.data_.say_age(model.LABEL)}.geomodel"
-            model = model if me.has_own_model else with_words(model, me.data)
+            words = model.data_ if me.has_own_model else me.data
+            model = with_words(model, me.desk.under_its_name(words, me.dataset_id))
             widgets.download("Download", partial(model_file.to_bytes, model), name)
             predictor_file.show_button()
     _show_items(me, me.desk.items(kind="model"), "Models that you train or open are listed here.")
-    key = f"model-file/{st.session_state.get('model-files', 0)}"
     st.file_uploader(
-        "Open a .geomodel file", key=key, max_upload_size=100, on_change=_open_model, args=(key,)
+        "Open a .geomodel file",
+        key=uploaded_files.key(_FILE),
+        max_upload_size=100,
+        on_change=_open_model,
     )
 
 
@@ -140,7 +144,7 @@ def _name(me: session.Session, item: Item) -> str:
 
 def _show_download(me: session.Session, item: Item, name: str) -> None:
     def model() -> bytes:
-        return model_file.to_bytes(me.desk.saved_model(item.id))
+        return model_file.to_bytes(me.desk.model_to_share(item))
 
     def table() -> bytes:
         return csv_bytes(as_shown_table(me.desk.dataset(item.id), untested=True))
@@ -160,10 +164,9 @@ def _rename(me: session.Session, item: Item, key: str) -> None:
 
 
 @widgets.callback
-def _open_model(key: str) -> None:
-    if (upload := st.session_state[key]) is None:
+def _open_model() -> None:
+    if (upload := uploaded_files.take(_FILE)) is None:
         return
-    st.session_state["model-files"] = st.session_state.get("model-files", 0) + 1
     me = session.current()
     model = model_file.from_bytes(upload.getvalue(), upload.name)
     dataset, model_id = intake.take_model(me.desk, model, PureWindowsPath(upload.name).stem)
