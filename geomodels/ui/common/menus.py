@@ -21,14 +21,21 @@ def menu(
     """Show the name of ``active``, and call ``use`` with the id that is picked instead."""
     labels = distinct(names)
     # After a rename or a deletion, the label that a browser holds may be another thing's.
+    latest = f"menu/{key}"
     key = f"{key}/{hashlib.sha256(repr(labels).encode()).hexdigest()[:12]}"
-    st.session_state[key] = active
+    st.session_state[key], st.session_state[latest] = active, key
+
+    def pick() -> None:
+        # A browser that lags sends the value of the menu before, which then counts as a change.
+        if st.session_state[latest] == key:
+            use(st.session_state[key])
+
     st.selectbox(
         label,
         list(labels),
         format_func=labels.__getitem__,
         key=key,
-        on_change=lambda: use(st.session_state[key]),
+        on_change=pick,
         **options,
     )
 
