@@ -146,9 +146,9 @@ async def large(room: Room, count: int) -> None:
         sent = [student.upload("Mine.csv", files.pop()) for student in students]
         room.waits(f"{burst}: read", await asyncio.gather(*sent))
         for tab in ("Results", "Cells"):
-            before = students[0].received
+            before = sum(student.received for student in students)
             taken = await asyncio.gather(*(student.open_tab(tab) for student in students))
-            size = (students[0].received - before) / 1e6
+            size = (sum(student.received for student in students) - before) / count / 1e6
             detail = f"slowest {max(taken):.2f} s"
             room.rows.append(Row(f"{burst}: the {tab} tab sends", size, "MB", 2, None, detail))
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import PureWindowsPath
 from typing import Any, Literal
 
@@ -105,10 +105,15 @@ def attempt(upload: Upload, action: Callable[[Upload], None]) -> None:
         st.session_state[_TROUBLE] = (error, upload, action)
 
 
-def saying_if_slow(upload: Upload) -> contextlib.AbstractContextManager[Any]:
-    if is_large(upload):
-        return st.spinner("Reading a large file, after any that came before it…", show_time=True)
-    return contextlib.nullcontext()
+@contextlib.contextmanager
+def saying_if_slow(upload: Upload) -> Iterator[None]:
+    """A large file also gets the memory that it needs."""
+    if not is_large(upload):
+        yield
+        return
+    doing = "Reading a large file, after any that came before it…"
+    with st.spinner(doing, show_time=True), session.current().desk.runs.sparing_memory():
+        yield
 
 
 def take(upload: Upload) -> None:

@@ -1,9 +1,10 @@
 """A bounded queue that takes people in turn and hands their jobs to workers."""
 
+import contextlib
 import threading
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from geomodels.errors import InputError
 from geomodels.progress import resumable
@@ -33,6 +34,7 @@ class Queue:
         self._waiting: list[Job] = []
         self._served: dict[str, float] = {}
         self._overtaken = 0
+        self._shared, self._in_need = shared, 0
         self._most_alike = max(1, workers - 1)
 
     def submit(self, job: Job) -> None:
@@ -61,6 +63,18 @@ class Queue:
             is_warm = any(worker.modules.issuperset(modules) for worker in self._workers)
             if not is_warm and (worker := self._idle(modules[0])):
                 worker.preload(modules)
+
+    @contextlib.contextmanager
+    def sparing_memory(self) -> Iterator[None]:
+        """Within the block, a shared queue refines no huge table."""
+        with self._lock:
+            self._in_need += self._shared
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._in_need -= self._shared
+                self._dispatch()
 
     def close(self) -> None:
         with self._lock:
@@ -97,8 +111,8 @@ class Queue:
 
     def _has_room_to_refine(self, job: Job, others: list[Job]) -> bool:
         """Huge tables are refined one at a time, for their memory."""
-        is_second = job.is_huge and any(other.is_huge for other in others)
-        return len(others) < self._most_alike and not is_second
+        lacks_memory = job.is_huge and (self._in_need or any(other.is_huge for other in others))
+        return len(others) < self._most_alike and not lacks_memory
 
     def _idle(self, module: str) -> Worker | None:
         idle = [worker for worker in self._workers if worker not in self._running]
@@ -114,7 +128,8 @@ class Queue:
             job.started = self._served[job.owner] = time.monotonic()
             job.pauses = False
             threading.Thread(target=self._attend, args=(worker, job), daemon=True).start()
-        held_back = next((job.task.__module__ for job in self._waiting if job.in_stages), "")
+        firsts = (job for job in self._waiting if job.in_stages and not job.is_refining)
+        held_back = next((job.task.__module__ for job in firsts), "")
         if held_back and (spare := self._idle(held_back)):
             spare.preload([held_back])  # for the small fit that may come
 
@@ -135,6 +150,8 @@ class Queue:
     def _overstays(self, job: Job) -> bool:
         """Whether a job has had its turn while another, with a better claim, is waiting."""
         held = (time.monotonic() - (job.started or 0)) / job.turns
+        if job.is_refining and job.is_huge and self._in_need:
+            return True
         if job.can_wait:
             return held >= SHORT_TURN_SECONDS and self._keeps_waiting(job)
         if held < TURN_SECONDS * (1 if resumable(job.task) else TURNS_UNBROKEN):

@@ -173,6 +173,10 @@ class Runs:
     def preload(self, modules: Sequence[str], kind: str = "") -> None:
         self._queue(kind).preload(modules)
 
+    def sparing_memory(self) -> contextlib.AbstractContextManager[None]:
+        """For reading a large file, which takes as much as refining a model of one."""
+        return self._queue(DEFAULT_MODEL).sparing_memory()
+
     def close(self) -> None:
         with self._lock:
             for item in list(self._following):

@@ -126,6 +126,18 @@ def test_huge_tables_are_refined_one_at_a_time(room, monkeypatch):
     until(lambda: room.states(*huge) == ["done"] * 2)
 
 
+def test_a_huge_refinement_gives_way_while_a_large_file_is_read(room, monkeypatch):
+    monkeypatch.setattr(job, "HUGE_CELLS", 1000)
+    room.passed.add("a first")
+    huge = room.start("a", 1000)
+    until(lambda: room.runs.look(huge).update)
+    with room.runs.sparing_memory():
+        until(lambda: room.states(huge) == ["waiting"])
+        room.finish("a")
+    until(lambda: room.states(huge) == ["done"])
+    assert room.begun == ["a", "a"]
+
+
 def test_unasked_work_gives_way_and_then_goes_on(room, monkeypatch):
     monkeypatch.setattr(queue, "SHORT_TURN_SECONDS", 0.0)
     unasked = room.start("a", 40, "run/test", unasked=True)
