@@ -100,7 +100,7 @@ def test_a_comparison_speaks_of_it_and_takes_an_estimator_of_ones_own(found, dat
     body = report(found, data).decode().rpartition("<body>")[2]
     assert_in_its_own_words(body.partition("How the table was read")[0])
     book = io.BytesIO(comparison_tables.workbook(found, data))
-    sheets = pd.read_excel(book, None)
+    sheets = pd.read_excel(book, None, engine="openpyxl")
     assert {"RMSE, mm", "MAE, mm", "Band width, mm"} <= set(sheets["Metrics"])
     assert_in_its_own_words("".join(sheet.to_csv() for sheet in sheets.values()))
 

@@ -56,7 +56,7 @@ def show_tube() -> None:
                 Genes._fields, gene_labels(STRENGTH), gene_units(STRENGTH), _SLIDERS, strict=True
             )
         ]
-        look = {"format_func": _KERNELS.__getitem__, "horizontal": True}
+        look: dict[str, Any] = {"format_func": _KERNELS.__getitem__, "horizontal": True}
         kernel = kept.control("kernel", "gaussian", st.radio, "Kernel", list(_KERNELS), **look)
     fit = lessons.tube(Genes(*genes), kernel)
     with left.container(horizontal=True):

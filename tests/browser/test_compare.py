@@ -35,7 +35,7 @@ def test_a_student_gets_a_verdict_figures_and_a_report(page, tmp_path):
         expect(shown).to_be_visible()
 
     workbook = save(page, "Workbook", tmp_path / "comparison.xlsx")
-    assert len(pd.read_excel(workbook, "Predictions")) == 130
+    assert len(pd.read_excel(workbook, "Predictions", engine="openpyxl")) == 130
     report = save(page, "Report", tmp_path / "comparison.html")
 
     page.get_by_role("tab", name="Use a model").click()

@@ -89,7 +89,7 @@ def test_sand_too_wet_to_correct_for_is_a_caution_and_no_negative_mass():
 def test_every_assumption_is_on_the_page_and_in_the_workbook():
     recipe = Recipe(MORTAR.X)
     sheet = Sheet.of(recipe, MORTAR.X.head(1), LITRES)
-    notes = set(pd.read_excel(io.BytesIO(sheet.xlsx()), "Instructions").Note)
+    notes = set(pd.read_excel(io.BytesIO(sheet.xlsx()), "Instructions", engine="openpyxl").Note)
     assert "Curing time: 24 h" in recipe.assumptions
     assert all(text in sheet.html() and text in notes for text in recipe.assumptions)
     assert "never the reverse" in sheet.html()

@@ -204,7 +204,9 @@ def test_contributions_add_up_to_the_prediction(inputs):
 
 
 def test_the_workbook_lets_a_reader_recompute_the_result(found, data):
-    sheets = pd.read_excel(io.BytesIO(comparison_tables.workbook(found, data)), None)
+    sheets = pd.read_excel(
+        io.BytesIO(comparison_tables.workbook(found, data)), None, engine="openpyxl"
+    )
     rows, metrics = sheets["Predictions"], sheets["Metrics"].set_index("Model")
     rmse = np.sqrt(np.mean((rows["StrengthModel, MPa"] - rows["Measured, MPa"]) ** 2))
     assert metrics.loc["StrengthModel", "RMSE, MPa"] == pytest.approx(rmse)
@@ -226,7 +228,9 @@ def test_the_report_is_whole_and_keeps_text_as_text(found, data):
 def test_every_sheet_table_and_figure_of_one_age_says_which():
     week = gm.example("mortar").at_age(7)
     found = run(week, ["Mean", LINEAR], folds=3, examine=LINEAR)
-    sheets = pd.read_excel(io.BytesIO(comparison_tables.workbook(found, week)), None)
+    sheets = pd.read_excel(
+        io.BytesIO(comparison_tables.workbook(found, week)), None, engine="openpyxl"
+    )
     silent = [name for name, sheet in sheets.items() if "at 7 days" not in sheet.to_csv()]
     assert silent == ["Inputs"]
     body = report(found, week).decode().rpartition("<body>")[2]

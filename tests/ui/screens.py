@@ -57,7 +57,9 @@ class Screen:
         if name.endswith(".csv"):
             self.add_table(pd.read_csv(io.BytesIO(content)))
         elif name.endswith(".xlsx"):
-            for sheet in pd.read_excel(io.BytesIO(content), sheet_name=None).values():
+            for sheet in pd.read_excel(
+                io.BytesIO(content), sheet_name=None, engine="openpyxl"
+            ).values():
                 self.add_table(sheet)
         elif name.endswith(".html"):
             unread = r"(?s)<(style|script).*?</\1>|How the table was read.*?</ul>|<[^>]*>"

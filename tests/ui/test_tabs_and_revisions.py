@@ -167,7 +167,7 @@ def test_sliders_pins_and_links_follow_a_corrected_unit(desk, history):
     to_celsius(desk, history)
     assert app.run().session_state["mix"][CELSIUS] == 70
     assert "now at revision 2" in app.toast[0].value
-    assert app.dataframe[0].value.set_index(" ")["Pin 1"]["Curing temperature, °C"] == "70"
+    assert app.table[0].value.set_index("")["Pin 1"]["Curing temperature, °C"] == "70"
 
     released = f'data={history.key}&model=default&mix={{"{OVEN}":158}}'
     for address in (link, released, app.session_state["link"].replace(history.key, "theirs")):
@@ -249,7 +249,7 @@ def test_sliders_and_links_keep_a_ratio_with_its_masses_through_a_correction(des
 def test_a_pin_that_the_model_cannot_take_is_not_passed_off_as_another(desk, history):
     desk.remember("pins", {"Rich": {SLAG: 38000.0}, "Usual": {SLAG: 90.0}}, history.key)
     app = tab(pins)
-    shown = app.dataframe[0].value.set_index(" ")["Rich"]["Slag, kg/m³"]
+    shown = app.table[0].value.set_index("")["Rich"]["Slag, kg/m³"]
     assert [warning.value.replace("\\", "") for warning in app.warning] == [
         f"Rich lies outside what this model learned from: Slag 38000 kg/m³ is shown as {shown}."
     ]

@@ -1,6 +1,7 @@
 """One network's weights as Adam moves them."""
 
 import math
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -86,8 +87,8 @@ class Descent:
 
     def _take_up(self, awake: AwakeUnits) -> None:
         self.awake, self._since = awake, self.done
-        self._state = tf.constant(self._whole.take(awake.trained, axis=1))
-        self._watched = tf.constant(self._whole[0, awake.watched])
+        self._state: Any = tf.constant(self._whole.take(awake.trained, axis=1))
+        self._watched: Any = tf.constant(self._whole[0, awake.watched])
 
     def _put_back(self) -> None:
         """Bring the whole state up to date. A sleeper's moments have faded at every step."""

@@ -42,7 +42,11 @@ def kept(key: str) -> Kept:
 
 
 def preset(key: str, default: str = "default") -> str:
-    look = {"required": True, "format_func": PRESETS.__getitem__, "help": _ABOUT_PRESETS}
+    look: dict[str, Any] = {
+        "required": True,
+        "format_func": PRESETS.__getitem__,
+        "help": _ABOUT_PRESETS,
+    }
     return kept(key).control(
         "preset", default, st.segmented_control, "Preset", list(PRESETS), **look
     )
@@ -50,7 +54,7 @@ def preset(key: str, default: str = "default") -> str:
 
 def held_out(key: str) -> str:
     about = "Single rows flatter a model, as the same mix at another age stays in training."
-    look = {"format_func": HELD_OUT.__getitem__, "help": about, "width": 250}
+    look: dict[str, Any] = {"format_func": HELD_OUT.__getitem__, "help": about, "width": 250}
     return kept(key).control("by", "mix", st.selectbox, "Hold out", list(HELD_OUT), **look)
 
 

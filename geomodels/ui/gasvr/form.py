@@ -71,7 +71,7 @@ def expert_settings(kept: Kept, preset: Any, data: Dataset) -> dict[str, Any]:
 def _setting(kept: Kept, name: str, label: str, usual: Any) -> Any:
     if name in CHOICES:
         words = CHOICES[name]
-        options = {"format_func": words.__getitem__, "width": WIDTH}
+        options: dict[str, Any] = {"format_func": words.__getitem__, "width": WIDTH}
         return kept.control(name, usual, st.selectbox, label, list(words), **options)
     if isinstance(usual, int):
         return kept.control(name, usual, st.number_input, label, *LIMITS[name], width=WIDTH)

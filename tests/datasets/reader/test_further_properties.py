@@ -247,7 +247,7 @@ def test_a_download_is_read_as_it_was_whichever_results_are_missing(is_measured)
 
 
 def test_the_template_takes_fresh_results():
-    headers = pd.read_excel(pd.io.common.BytesIO(blank_template())).columns
+    headers = pd.read_excel(pd.io.common.BytesIO(blank_template()), engine="openpyxl").columns
     filled = pd.DataFrame(
         {"Mix": list("AB"), "Fly ash (kg/m³)": [400, 380], "Initial set (min)": [45, 80]}
     )
