@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 from sklearn.model_selection import cross_val_score
@@ -52,15 +53,15 @@ def waits() -> Iterator[Row]:
             cold = fresh(first_point_cold, table, can_write)
             detail = f"importing Numba and compiling the solver, with {where}"
             yield Row(f"GA-SVR's first live point, {table}", cold, "s", most, None, detail)
+    peak = fresh(peak_megabytes)  # early, as a new process starts from its parent's peak
+    yield Row("GA-SVR, peak memory", peak, "MB", detail="25,000 made-up rows, 1 generation")
     compiled()
-    for table, most in (("mortar", 10), ("concrete", 12)):
-        yield timed_run(gm.example(table), most)[0]
+    yield timed_run(gm.example("mortar"), 10)[0]
+    yield timed_run(gm.example("concrete"), 12)[0]
     row, model = timed_run(made_up_concrete(2000), 30)
     yield from (row, against_full_search(model))
     row, model = timed_run(made_up_concrete(20_000), 90)
     yield from (row, against_hindsight(model))
-    peak = fresh(peak_megabytes)
-    yield Row("GA-SVR, peak memory", peak, "MB", detail="25,000 made-up rows, 1 generation")
 
 
 def races() -> Iterator[Row]:
@@ -158,7 +159,7 @@ def race(name: str, data: Dataset, population: int, generations: int) -> Iterato
     )
 
 
-def first_point_cold(table: str, can_write: bool) -> float:
+def first_point_cold(table: Literal["mortar", "concrete"], can_write: bool) -> float:
     data = gm.example(table)
     with tempfile.TemporaryDirectory() as empty:
         os.environ["NUMBA_CACHE_DIR"] = empty

@@ -110,7 +110,7 @@ def train(model: GASVR, data: Dataset) -> Iterator[Update]:
                 spoke = time.monotonic()
 
     while nested.progress < 1:
-        yield from aloud(search.step() for search in nested.searches if not search.done)
+        yield from aloud(map(Search.step, [s for s in nested.searches if not s.done]))
         if (started := time.monotonic()) >= refit_due or nested.progress >= 1:
             yield from aloud(nested.refit())
             fitted = nested.best_model()
