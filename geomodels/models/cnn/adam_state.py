@@ -21,6 +21,9 @@ class Descent:
     the `awake` part of it goes through the compiled steps.
     """
 
+    _state: Any
+    _watched: Any
+
     def __init__(
         self,
         architecture: Architecture,
@@ -87,8 +90,8 @@ class Descent:
 
     def _take_up(self, awake: AwakeUnits) -> None:
         self.awake, self._since = awake, self.done
-        self._state: Any = tf.constant(self._whole.take(awake.trained, axis=1))
-        self._watched: Any = tf.constant(self._whole[0, awake.watched])
+        self._state = tf.constant(self._whole.take(awake.trained, axis=1))
+        self._watched = tf.constant(self._whole[0, awake.watched])
 
     def _put_back(self) -> None:
         """Bring the whole state up to date. A sleeper's moments have faded at every step."""
