@@ -38,8 +38,12 @@ def test_the_web_process_never_loads_keras_or_matplotlib():
 
 
 def test_requirements_pin_every_declared_dependency():
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    pins = dict(re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text("utf-8"), re.M))
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"][
+        "dependencies"
+    ]
+    pins = dict(
+        re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text("utf-8"), re.M)
+    )
     for requirement in map(Requirement, declared):
         assert pins[requirement.name] in requirement.specifier
 
