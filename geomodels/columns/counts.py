@@ -5,7 +5,7 @@ def noun_for(count: float, noun: str) -> str:
     """Such as "mix" for one, and "mixes" for any other count."""
     if count == 1:
         return noun
-    return f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"
+    return f"{noun}es" if noun.endswith(("s", "x", "tch", "sh")) else f"{noun}s"
 
 
 def counted(count: int, noun: str) -> str:
