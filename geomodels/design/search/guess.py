@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from geomodels.design.search.goals import Marks
 
-NEARBY = 90  # mixes that it learns from
+NEARBY = 110  # mixes that it learns from
 HUBS = 15  # the best mixes, to one of which they are near
 NOISE = 1e-3
 TREND = 4.0  # the weight of a plane, beside that of the bumps on it

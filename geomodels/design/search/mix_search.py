@@ -14,11 +14,11 @@ from geomodels.models.seeds import Seed, as_seed
 
 TESTED = 400  # the most tested mixes in the first look
 BETWEEN = 250  # and the mixes between them
-ROUNDS = 7
-FRONT_ROUNDS = 3  # the last of them
-LEAD = 80  # mixes a round for the chief goal
-SIDE = 24  # and for each other
-FRONT = 70
+ROUNDS = 9
+FRONT_ROUNDS = 5  # the last of them
+LEAD = 60  # mixes a round for the chief goal
+SIDE = 18  # and for each other
+FRONT = 45
 DIFFERENT = 0.25  # of the range that an input spans among the allowed mixes
 _OWN = ("edge", "in_room")  # figures that only steer the search
 

@@ -7,8 +7,8 @@ from geomodels.design.search.goals import Figures, Goal, Marks
 from geomodels.design.search.guess import Guess
 
 PARENTS = 40
-CHILDREN = 300
-GENERATIONS = 2  # that are bred on guesses alone, for each round of judged mixes
+CHILDREN = 200
+GENERATIONS = 3  # that are bred on guesses alone, for each round of judged mixes
 SHORTEST_STEP = 0.15  # times the difference between two parents
 STEP_RANGE = 10.0  # the longest over the shortest
 JUMPS = (0.03, 0.1, 0.3)  # of an input's range
