@@ -138,8 +138,10 @@ def _same_file(desk: Desk, upload: Upload) -> Item | None:
                 _listed(saved.choices.get(question)) == _listed(answer)
                 for question, answer in upload.choices.items()
             )
-            if has_same_answers and _is_same_table(saved, upload):
-                return desk.history(source.dataset).revisions()[0]
+            revisions = desk.history(source.dataset).revisions()
+            has_first = bool(revisions) and revisions[0].revision == 1  # unless lost to damage
+            if has_first and has_same_answers and _is_same_table(saved, upload):
+                return revisions[0]
     return None
 
 

@@ -91,11 +91,12 @@ class History:
         return upload.choosing(were_inputs=unknown) if unknown else upload
 
     def begin(self, data: Dataset, name: str) -> None:
-        """Save a new dataset."""
+        """Save a new dataset, or give one back the first revision that it lost to damage."""
         with self.store.transaction():
-            left = self.store.items(owner=self.owner, dataset=self.key)  # if it was lost to damage
-            newest = max((item.revision for item in left), default=1)
-            self.store.put(Item(self.owner, "dataset", self.key, name=name), {"newest": newest})
+            if not self.store.items(owner=self.owner, kind="dataset", id=self.key):
+                left = self.store.items(owner=self.owner, dataset=self.key)
+                newest = max((item.revision for item in left), default=1)
+                self.store.put(Item(self.owner, "dataset", self.key, name=name), {"newest": newest})
             self._put_table(data, 1, _FIRST)
 
     def keep_file(self, upload: Upload) -> None:

@@ -9,14 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from geomodels.datasets.upload import Upload
 from geomodels.errors import InputError
+from geomodels.workspace import intake
 from geomodels.workspace.database import Item, Store
 from geomodels.workspace.jobs.runs import DEFAULT_MODEL, Runs
 from geomodels.workspace.recovery import keeper, rescue, rolling_backup
 from geomodels.workspace.recovery.keeper import Keeper
 from geomodels.workspace.recovery.news import reports
 from geomodels.workspace.recovery.pages import PAGE, rows_in
-from geomodels.workspace.revisions import BUNDLED
+from geomodels.workspace.revisions import BUNDLED, Origin
 from geomodels.workspace.user_work import Desk
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -331,3 +333,19 @@ def test_a_slow_backup_does_not_hold_up_a_stop(tmp_path, monkeypatch):
     with store.backup.lock:  # as while a large one is read through
         stop(store)
         assert not Store(tmp_path).backup.knows_what_it_lacks
+
+
+@pytest.mark.parametrize("current", [1, 2])
+def test_uploading_the_file_again_brings_back_a_lost_first_revision(tmp_path, current):
+    desk = Desk("ann", Store(tmp_path), None)
+    rows = "".join(f"{300 + 10 * n},{8 + n % 3},{30 + n}\n" for n in range(8))
+    text = f"Fly ash (kg/m3),NaOH molarity (M),Compressive strength (MPa)\n{rows}"
+    key, _ = intake.take_upload(desk, upload := Upload.of_file("Lab", text.encode()))
+    first = (history := desk.history(key)).table(1)
+    if current == 2:
+        history.add(first.take(np.arange(6)), Origin(), "Fewer", 1)
+    spoil(desk.store, Item("ann", "revision", f"{key}/1"))
+    work(desk.store)
+    assert intake.take_upload(desk, upload) == (key, None)
+    assert history.table(1).fingerprint() == first.fingerprint()
+    assert (history.current, desk.dataset(key).name) == (current, "Lab")
