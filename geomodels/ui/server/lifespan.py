@@ -15,12 +15,12 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from streamlit import config
+from streamlit import config, runtime
 
 from geomodels import server_settings
 from geomodels.errors import InputError
 from geomodels.paths import ASSETS
-from geomodels.ui.server import first_page, live_curves, way_back
+from geomodels.ui.server import downloads, first_page, live_curves, way_back
 from geomodels.ui.server.access import Gate
 from geomodels.ui.server.belongings import OwnFilesOnly
 from geomodels.ui.server.public_address import AtPublicAddress
@@ -83,6 +83,7 @@ def server() -> Server:
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     with _ending_if_refused():
         _ = server().tokens
+    downloads.sweep_seldom(runtime.get_instance().media_file_mgr)
     if server().settings.framed_by:  # uploads need Streamlit's own cookie inside the frame
         config.set_option("server.xsrfCookieSameSite", "none")
         config.set_option("server.xsrfCookiePartitioned", True)
