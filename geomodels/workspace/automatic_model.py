@@ -59,6 +59,11 @@ class AutomaticModel:
             return self._look(self._runs.start(self._item, fit_default, self._arguments))
         return own
 
+    def final(self) -> Run:
+        """As `run`, with no update until its model is final: for figures that will be stored."""
+        run = self.run()
+        return replace(run, update=None) if is_provisional(run.update) else run
+
     def first_look(self) -> Regressor | None:
         """Whatever model its fit has: even a rough one, or one that could not be refined."""
         update = self._on_one_table(self._runs.look(self._item)).update

@@ -7,10 +7,13 @@ import pytest
 from geomodels.models.strength.tasks import ROUGH, WITHOUT_TREES
 from geomodels.paths import ROOT
 from geomodels.ui.common import batch_sheet, provisional_mark, widgets
+from geomodels.ui.trials import results
 from geomodels.workspace.jobs.runs import Runs
+from geomodels.workspace.trials import book
 from tests.ui import masses_lab
-from tests.ui.test_tabs_and_revisions import page, tab
+from tests.ui.test_tabs_and_revisions import labelled, page, tab
 from tests.workspace.lab import load
+from tests.workspace.plans import crush, plan_rows
 
 
 @pytest.fixture
@@ -54,15 +57,27 @@ def test_a_rough_model_is_shown_as_such_on_predict_and_designs_nothing(got_to):
     assert said(opened("design")).startswith("Fitting a model to")
 
 
-def test_no_error_is_quoted_from_a_part_of_the_mixes(got_to, automatic, monkeypatch):
-    model = automatic.run().update.model
-    fold = model.validation_.fold
-    one_fold = replace(model.validation_, fold=(fold == 0) - 1)
-    monkeypatch.setattr(model, "validation_", one_fold)
-    got_to(ROUGH, "running")
-    captions = " ".join(each.value for each in opened("predict").caption)
-    assert "still being measured" in captions
-    assert "misses by" not in captions
+def test_a_trial_says_that_a_provisional_model_designed_it(desk, got_to):
+    got_to(WITHOUT_TREES, "running")
+    app = opened("design")
+    assert "still being refined" in said(app)
+    labelled(app.button, "Plan this trial").click().run()
+    [trial] = book.series_of(desk, desk.recall("dataset")).trials
+    assert trial.source == "Design, Mix A (provisional)"
+
+
+def test_new_results_are_scored_against_the_final_model(desk, got_to, monkeypatch):
+    monkeypatch.setattr(widgets.st, "page_link", lambda *_, **__: None)
+    key, learned = desk.recall("dataset"), []
+    monkeypatch.setattr(results, "_learn", lambda *given: learned.append(given))
+    crush(desk, key, *plan_rows(desk, key, {"NaOH molarity": 9.0}), 28, 40)
+    got_to(WITHOUT_TREES, "running")
+    app = tab(page, str(ROOT / "pages" / "trials.py"), link="tab=Results")
+    labelled(app.button, "Add 1 result").click().run()
+    assert not learned
+    got_to(1.0, "done")
+    app.run()
+    assert len(learned) == 1
 
 
 def test_one_that_could_not_be_refined_does_not_become_the_final_one(got_to, automatic):

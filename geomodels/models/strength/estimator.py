@@ -102,14 +102,16 @@ class StrengthModel(Regressor):
         """A copy that predicts within a moment, to be shown while the model itself is fitted.
 
         It is untuned, and learns from only some of the mixes. Its band and its errors come from
-        others. None for a table that is quick to fit anyway, or has too few mixes to spare.
+        held-out ones. None for a table that is quick to fit anyway, or has few mixes.
         """
         model = clone(self)._adopt(data)
+        fitting = model._fitting()
+        if not self._works_as(StrengthModel) or not (splits := fitting.rough_splits()):
+            return None
         with _one_thread():
-            if not self._works_as(StrengthModel) or not (rough := model._fitting().rough()):
-                return None
-            model.process_, split = rough
-            model._size_band([split], lambda _: model.process_, every_fold=True)
+            processes = [fitting.rough(train) for train, _ in splits]
+            model.process_ = processes[0]
+            model._size_band(splits, processes.__getitem__, every_fold=True)
         return model
 
     def fit_in_stages(self, data: Dataset) -> Iterator[Self]:

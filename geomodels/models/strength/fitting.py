@@ -27,7 +27,8 @@ LEAST_TREE_SHARE = 0.1  # less is not worth its ripples or its time
 TREE_ALLOWANCE = 0.87
 ROUGH_ROWS = 800  # the most that a rough process learns from, and the most that it is tested on
 ROUGH_FROM_ROWS = 150  # a smaller table has its whole model within a second or so
-ROUGH_TEST_MIXES = 5
+ROUGH_FROM_MIXES = 25
+ROUGH_TEST_MIXES = 100  # a band that is sized on a few dozen is often too narrow
 
 
 class Fitting:
@@ -78,20 +79,22 @@ class Fitting:
             return self._with_literature(process, check(), studies)
         return process
 
-    def rough(self) -> tuple[Process, Split] | None:
-        """An untuned process of some mixes, their rows, and the rows of others to test it on.
-
-        None if the table has no need of one, or too few mixes to spare.
-        """
-        if not self.tries_trees and len(self.data) < ROUGH_FROM_ROWS:
-            return None
+    def rough_splits(self) -> list[Split]:
+        """Folds of bounded size, as many as hold out enough mixes. None for a small table."""
+        if len(self.data) < ROUGH_FROM_ROWS or self._count < ROUGH_FROM_MIXES:
+            return []
         place = np.random.default_rng(self._seed).permutation(self._count)[self._mix]
-        is_held = place < self._count // FOLDS
-        train, test = (_first_rows(place, rows, ROUGH_ROWS) for rows in (~is_held, is_held))
-        if len(np.unique(place[test])) < ROUGH_TEST_MIXES:
-            return None
-        process = Process.fit(self.data.take(train), self._seed, self._fold[train], tune=False)[0]
-        return process, (train, test)
+        splits, held_mixes = list[Split](), 0
+        while len(splits) < FOLDS and held_mixes < ROUGH_TEST_MIXES:
+            is_held = place % FOLDS == len(splits)
+            train, test = (_first_rows(place, rows, ROUGH_ROWS) for rows in (~is_held, is_held))
+            splits.append((train, test))
+            held_mixes += len(np.unique(place[test]))
+        return splits
+
+    def rough(self, rows: np.ndarray) -> Process:
+        """An untuned process of these rows."""
+        return Process.fit(self.data.take(rows), self._seed, self._fold[rows], tune=False)[0]
 
     def _with_literature(self, process: Process, checks: Checks, studies: set[int]) -> Process:
         if self.likeness is None or (known := experience_without(studies)) is None:

@@ -19,6 +19,10 @@ def is_marked() -> bool:
     return st.session_state.get(_SLOT, False)
 
 
+def named(name: str) -> str:
+    return name + SUFFIX if is_marked() else name
+
+
 def file_name(name: str) -> str:
     stem, dot, ending = name.rpartition(".")
-    return stem + SUFFIX + dot + ending if is_marked() else name
+    return named(stem) + dot + ending

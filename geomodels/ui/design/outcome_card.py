@@ -18,7 +18,7 @@ from geomodels.design.slider_space import space_of
 from geomodels.design.specification.appraisal import band_ends, predicted
 from geomodels.design.specification.relaxation import rounded_outwards
 from geomodels.design.specification.rows import say_briefly
-from geomodels.ui.common import planning, widgets
+from geomodels.ui.common import planning, provisional_mark, widgets
 from geomodels.ui.common.batch_sheet import open_batch
 from geomodels.ui.common.material_forms import materials_of
 from geomodels.ui.common.session import Session
@@ -55,7 +55,7 @@ def show_card(me: Session, data: Dataset, found: Design, row: int, name: str) ->
             if st.button("Batch sheet", f"sheet/{name}", type=kind, icon=":material/print:"):
                 open_batch(data, mix, name)
             if st.button("Plan this trial", f"plan/{name}", icon=planning.ICON):
-                widgets.callback(planning.plan)(me, mix, f"Design, {name}")
+                widgets.callback(planning.plan)(me, mix, provisional_mark.named(f"Design, {name}"))
             if st.button("Sliders", f"sliders/{name}", "Open this mix on Predict", type="tertiary"):
                 me.set_mix(mix.iloc[0].to_dict(), me.translation)
                 st.switch_page("pages/predict.py")

@@ -6,8 +6,7 @@ from geomodels.design.shared_sliders import borrowed_by
 from geomodels.models.base import Regressor
 from geomodels.models.folds import UNITS
 from geomodels.models.new_lab import say_whose_error
-from geomodels.models.strength.estimator import StrengthModel
-from geomodels.ui.common import provisional_mark, widgets
+from geomodels.ui.common import widgets
 
 
 def show_trust(model: Regressor, name: str) -> None:
@@ -19,10 +18,7 @@ def show_trust(model: Regressor, name: str) -> None:
     if model.data_.mix.nunique() < 2:
         st.warning("One mix is too few to measure this model's error. Treat it as a guess.")
         return
-    validation = model.validation_
-    may_be_rough = provisional_mark.is_marked() and isinstance(model, StrengthModel)
-    # A rough model is tested on one fifth of the mixes, which may be too few for a fair figure.
-    if validation is None or (may_be_rough and not validation.held_out.all()):
+    if (validation := model.validation_) is None:
         st.caption(f"{key} The model's error on held-out mixes is still being measured…")
         return
     if validation.is_of_the_mean:

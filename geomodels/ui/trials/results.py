@@ -86,8 +86,8 @@ def _automatic_model(me: Session, standing: Standing) -> tuple[Regressor | None,
     if standing.data is None:
         return None, False
     automatic = me.desk.automatic_model(standing.series.id)
-    run = automatic.run()
-    awaited_models.watch(lambda: {"": automatic.run()}, {"": run})
+    run = automatic.final()
+    awaited_models.watch(lambda: {"": automatic.final()}, {"": run})
     return (run.update.model, False) if run.update else (None, run.live)
 
 

@@ -11,7 +11,7 @@ from geomodels.design.next_trials import suggest_trials
 from geomodels.design.specification.strength_class import StrengthClass
 from geomodels.models.base import Regressor
 from geomodels.serialization import digest
-from geomodels.ui.common import planning, widgets
+from geomodels.ui.common import planning, provisional_mark, widgets
 from geomodels.ui.common.menus import column_labels
 from geomodels.ui.common.new_lab import for_own_materials
 from geomodels.ui.common.session import Session
@@ -70,7 +70,7 @@ def _ask(me: Session, request: dict[str, Any]) -> dict[str, Any]:
 def _show(me: Session, model: Regressor, trials: pd.DataFrame) -> None:
     @widgets.callback
     def plan() -> None:
-        planning.plan(me, trials, opened.NEXT)
+        planning.plan(me, trials, provisional_mark.named(opened.NEXT))
         opened.go_to(opened.SCHEDULE)
 
     data, figure = me.data, me.data.target.figure

@@ -57,7 +57,7 @@ def _verdict(cast: Cast) -> str:
 @widgets.callback
 def _cast(me: Session, key: str) -> None:
     has_dataset = key in me.desk.dataset_names()
-    update = me.desk.automatic_model(key).run().update if has_dataset else None
+    update = me.desk.automatic_model(key).final().update if has_dataset else None
     casts = lessons.cast(me.desk, key, update.model if update else None)
     opened.use(me, key)
     if key in me.desk.dataset_names():

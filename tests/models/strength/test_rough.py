@@ -10,7 +10,7 @@ from tests.models.strength.tables import cliffs, lab
 
 @pytest.fixture(scope="module")
 def rough():
-    return gm.StrengthModel().fit_roughly(cliffs(400))
+    return gm.StrengthModel().fit_roughly(cliffs(500))
 
 
 def test_the_mixes_that_size_its_band_play_no_part_in_its_predictions(rough):
@@ -34,9 +34,14 @@ def test_its_error_and_band_hold_for_new_mixes(rough):
     assert rough.validation_.metrics["rmse"] == pytest.approx(error, rel=0.25)
 
 
+def test_a_smaller_table_gives_more_folds_until_a_hundred_mixes_size_its_band():
+    validation = gm.StrengthModel().fit_roughly(cliffs(150)).validation_
+    assert np.bincount(validation.fold[validation.held_out]).tolist() == [30, 30, 30, 30]
+
+
 def test_it_learns_from_a_bounded_part_and_only_where_mixes_can_be_spared(monkeypatch):
     monkeypatch.setattr(fitting, "ROUGH_ROWS", 50)
     model = gm.StrengthModel().fit_roughly(cliffs(400))
-    assert (len(model.process_.sites), model.validation_.held_out.sum()) == (50, 50)
-    assert gm.StrengthModel().fit_roughly(lab(30, (7, 28))) is None
+    assert (len(model.process_.sites), model.validation_.held_out.sum()) == (50, 100)
+    assert gm.StrengthModel().fit_roughly(lab(70, (7, 28))) is None
     assert gm.StrengthModel().fit_roughly(lab(20, tuple(range(1, 11)))) is None
