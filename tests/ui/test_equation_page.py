@@ -38,8 +38,8 @@ def test_a_large_table_is_fitted_by_a_worker_and_only_once(desk, monkeypatch):
     monkeypatch.setattr(fitting, "QUICK_RESULTS", 10)
     app = look_at("equation", monkeypatch).app
     assert not app.latex
-    while desk.runs.under_way(desk.owner):
-        time.sleep(0.05)
+    while any(desk.runs.look(item).live for item in desk.runs.under_way(desk.owner)):
+        time.sleep(0.05)  # it looks as the page's ticks do, or the fit would be dropped
     assert r"30 + 0.05\,A + 0.4\,B - 50\,C" in app.run().latex[0].value
     assert [run.state for run in desk.runs.of(desk.owner, fitting.KIND, key)] == ["done"]
     assert not desk.model_names(key)

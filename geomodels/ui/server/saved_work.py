@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 from geomodels.server_settings import ServerSettings
 from geomodels.workspace.database import Store
 from geomodels.workspace.jobs.runs import Runs
+from geomodels.workspace.memory import keep_little_spare
 from geomodels.workspace.recovery.keeper import Keeper
 from geomodels.workspace.revisions import BUNDLED
 from geomodels.workspace.user_work import Desk
@@ -17,6 +18,7 @@ MAX_WORKERS = 4  # each can hold TensorFlow, at close to 1 GB
 class SavedWork:
     def __init__(self, settings: ServerSettings) -> None:
         threadpool_limits(1, "blas")
+        keep_little_spare()
         quota = int(settings.quota_mb * 1e6) if settings.shared else None
         self.store = Store(settings.home, quota)
         workers = min(MAX_WORKERS, max(2, (os.cpu_count() or 2) // 2))

@@ -55,6 +55,10 @@ class Job:
         return self.in_stages and self.size > 0 and self.update is not None
 
     @property
+    def has_last_stage(self) -> bool:
+        return self.in_stages and self.update is not None and self.update.fraction >= 1
+
+    @property
     def can_wait(self) -> bool:
         """Whether it gives way to other jobs, and is then begun again."""
         return self.unasked or self.is_refining

@@ -1,6 +1,7 @@
 """A bounded queue that takes people in turn and hands their jobs to workers."""
 
 import contextlib
+import logging
 import threading
 import time
 from collections import Counter
@@ -9,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from geomodels.errors import InputError
 from geomodels.progress import resumable
 from geomodels.workspace.jobs.job import Job
-from geomodels.workspace.jobs.worker import TaskError, Worker
+from geomodels.workspace.jobs.worker import TaskError, Worker, failure
 
 MAX_EACH = 8
 MAX_WAITING = 200
@@ -51,6 +52,12 @@ class Queue:
             job.cancelled = True
             if job in self._waiting:
                 self._waiting.remove(job)
+
+    def hand_over(self, job: Job, owner: str) -> None:
+        """Count a job against someone else, now that its owner has left it to them."""
+        with self._lock:
+            job.owner = owner
+            self._dispatch()
 
     def place(self, job: Job) -> int:
         """1 for the next to start; 0 if it is not waiting."""
@@ -101,13 +108,16 @@ class Queue:
 
     def _may_start(self, job: Job) -> bool:
         """Neither large first fits nor refinements take every worker, so small fits get by."""
-        running = self._running.values()
-        if sum(other.owner == job.owner for other in running) >= self._most_each:
+        if self._has_their_share(job.owner):
             return False
+        running = self._running.values()
         alike = [other for other in running if other.size and other.is_refining == job.is_refining]
         if job.is_refining:
             return self._has_room_to_refine(job, alike)
         return not (job.in_stages and job.size) or len(alike) < self._most_alike
+
+    def _has_their_share(self, owner: str) -> bool:
+        return sum(job.owner == owner for job in self._running.values()) >= self._most_each
 
     def _has_room_to_refine(self, job: Job, others: list[Job]) -> bool:
         """Huge tables are refined one at a time, for their memory."""
@@ -166,6 +176,7 @@ class Queue:
             return any(
                 (job.unasked and not other.unasked) or other.size < job.size - 1
                 for other in self._waiting
+                if other.owner == job.owner or not self._has_their_share(other.owner)
             )
 
     def _attend(self, worker: Worker, job: Job) -> None:
@@ -188,12 +199,17 @@ class Queue:
                     job.report(job)
         except TaskError as error:
             job.error = str(error)
+        except Exception as error:  # or the job would never end, nor free its worker
+            logging.getLogger(__name__).exception("%s was lost", job.task.__name__)
+            job.error = failure(error)
+            worker.kill()
+        if job.in_stages and job.is_huge:
+            worker.kill()  # it would keep hundreds of megabytes
         with self._lock:
             del self._running[worker]
             job.cut_short = gave_way and not (resumable(job.task) or job.can_wait)
-            has_paused = job.pauses and job.update is not None and job.update.fraction < 1
-            goes_on = has_paused or (gave_way and not job.cut_short)
-            job.ended = job.cancelled or bool(job.error) or not goes_on
+            goes_on = (job.pauses and job.update is not None) or (gave_way and not job.cut_short)
+            job.ended = job.cancelled or bool(job.error) or job.has_last_stage or not goes_on
             if not job.ended:
                 job.turns *= 2 if gave_way else 1  # so that a step longer than a turn gets done
                 job.queued = self._served[job.owner] = time.monotonic()

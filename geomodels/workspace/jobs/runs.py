@@ -232,8 +232,13 @@ class Runs:
         self._arguments.pop(item, None)
         self._saved_at.pop(item, None)
         self._watchers.forget(item)
-        if job and job not in self._following.values():
+        if job is None:
+            return
+        followers = [other.owner for other, followed in self._following.items() if followed is job]
+        if not followers:
             self._queue(item.kind).cancel(job)
+        elif job.owner not in followers:
+            self._queue(item.kind).hand_over(job, followers[0])
 
     def _report(self, job: Job) -> None:
         with self._lock:

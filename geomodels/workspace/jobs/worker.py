@@ -31,6 +31,10 @@ class TaskError(Exception):
     """A task did not reach its end; the text is for the user."""
 
 
+def failure(error: Exception) -> str:
+    return f"The run failed ({type(error).__name__}). The server's log has details."
+
+
 class Worker:
     """The server's handle on a worker process, which is started on need and then kept warm."""
 
@@ -131,7 +135,7 @@ def _run(pipe: Any, task: Task, arguments: dict[str, Any]) -> tuple[str, str | N
         return "failed", str(error)
     except Exception as error:
         logging.getLogger(__name__).exception("%s failed", task.__name__)
-        return "failed", f"The run failed ({type(error).__name__}). The server's log has details."
+        return "failed", failure(error)
     return "ended", None
 
 

@@ -156,3 +156,45 @@ def test_unasked_work_lasts_only_while_it_is_watched(room, monkeypatch):
     until(lambda: room.states(watched) and not room.runs.under_way("c"))
     assert room.runs.of("c", "run/test", "lab") == []
     assert room.states(asked, watched) == ["running", "waiting"]
+
+
+def test_unasked_work_gives_no_way_to_a_job_that_could_not_start(room, monkeypatch):
+    monkeypatch.setattr(queue, "SHORT_TURN_SECONDS", 0.0)
+    room.runs._training = queue.Queue(2, shared=True)
+    for results in (40, 41):
+        room.start("a", results, "run/test")
+    unasked = room.start("b", 40, "run/test", unasked=True)
+    room.finish("b")
+    until(lambda: room.states(unasked) == ["done"])
+    assert sorted(room.begun) == ["a", "b"]
+
+
+def test_a_shared_job_goes_on_for_whoever_stays_and_counts_against_them(room):
+    room.runs._training = queue.Queue(2, shared=True)
+    first = room.start("a", 40, "run/test")
+    joined = room.runs.start(replace(first, owner="b"), fit, room.runs.look(first).arguments)
+    room.runs.stop(first)
+    assert room.states(room.start("a", 41, "run/test"), joined) == ["running"] * 2
+
+
+def test_a_fit_that_ends_as_it_is_told_to_give_way_is_not_begun_again(room, monkeypatch):
+    def work(_, task, arguments, should_stop, should_pause):
+        room.begun.append(arguments["name"])
+        yield Update(0.1, "rough", "a")
+        with room.runs.sparing_memory():
+            assert should_stop()
+        yield Update(1.0, "whole", "a")
+
+    monkeypatch.setattr(job, "HUGE_CELLS", 5000)
+    monkeypatch.setattr(queue.Worker, "run", work)
+    monkeypatch.setattr(queue.Worker, "kill", lambda _: room.begun.append("memory given back"))
+    item = room.start("a", 1000)
+    until(lambda: room.states(item) == ["done"])
+    assert room.begun == ["a", "memory given back"]
+
+
+def test_a_fault_on_the_servers_side_fails_the_run_and_frees_its_worker(room):
+    broken = room.runs.start(Item("a", "run/test", "", "lab"), fit, {})
+    room.finish("b")
+    after = room.start("b", 40, "run/test")
+    until(lambda: room.states(broken, after) == ["failed", "done"])
