@@ -220,6 +220,17 @@ def test_an_example_never_takes_results(desk):
     assert learning.learn(desk, "mortar") == "mortar"
 
 
+def test_restored_trials_of_an_example_overwrite_no_earlier_copy(desk):
+    [label] = plan_rows(desk, "mortar", {})
+    crush(desk, "mortar", label, 28, 25)
+    backed_up = book.series_of(desk, "mortar")
+    key = learning.learn(desk, "mortar")
+    [later] = plan_rows(desk, key, {})
+    book.save(desk, backed_up)
+    assert learning.learn(desk, "mortar") != key
+    assert [trial.label for trial in book.series_of(desk, key).trials] == [label, later]
+
+
 def test_trials_follow_a_tables_corrections_and_keep_its_earlier_added_results(desk):
     history = load(desk)
     add(history, 29.0)

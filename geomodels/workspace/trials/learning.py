@@ -139,6 +139,8 @@ def _moved_to_a_copy(desk: Desk, series: Series) -> str:
     """Copy an example as it now is, with what its user has set, and move its trials there."""
     data, history = desk.dataset(series.id), desk.history(series.id)
     key = digest([desk.owner, series.id, [trial.label for trial in series.trials]])[:16]
+    while key in desk.dataset_names():  # a backup has brought back trials that were moved before
+        key = digest(key)[:16]
     name = unused(f"{data.name}, with your trials", desk.dataset_names().values())
     desk.history(key).begin(data, name)
     if not history.origin(data.revision).changes:  # else they are in other terms than the copy's
