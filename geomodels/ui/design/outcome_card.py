@@ -23,6 +23,7 @@ from geomodels.ui.common.batch_sheet import open_batch
 from geomodels.ui.common.material_forms import materials_of
 from geomodels.ui.common.session import Session
 from geomodels.ui.common.widgets import plain
+from geomodels.ui.design.shared_parts import once
 
 NEAREST = 2
 _BREAK = "  \n"
@@ -45,9 +46,7 @@ def show_card(me: Session, data: Dataset, found: Design, row: int, name: str) ->
             _chances(found, row)
         if others := list(_only_shown(found, outcome)):
             st.markdown(_BREAK.join(others))
-        nearest = nearest_cast(space_of(data), data, mix, NEAREST)
-        tested = map(partial(_tested, data), nearest.mixes, nearest.names)
-        st.caption(_BREAK.join(["Nearest tested mixes:", *tested]))
+        st.caption(once(found, ("nearest", row), lambda: _nearest(data, mix)))
         with st.container(
             horizontal=True, vertical_alignment="bottom", height="stretch", gap="xsmall"
         ):
@@ -92,6 +91,12 @@ def _only_shown(found: Design, outcome: pd.Series) -> Iterator[str]:
             measured, (low, high) = row.measured, outcome[list(band_ends(number))]
             yield f"{plain(row.title)}: **{plain(measured.say(outcome[predicted(number)]))}**"
             yield _small(f"90% band {measured.figure(low)} to {measured.say(high)}")
+
+
+def _nearest(data: Dataset, mix: pd.DataFrame) -> str:
+    nearest = nearest_cast(space_of(data), data, mix, NEAREST)
+    tested = map(partial(_tested, data), nearest.mixes, nearest.names)
+    return _BREAK.join(["Nearest tested mixes:", *tested])
 
 
 def _tested(data: Dataset, mix: str, name: str) -> str:

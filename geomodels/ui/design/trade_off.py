@@ -12,6 +12,7 @@ from geomodels.ui.common.session import Session
 from geomodels.ui.common.widgets import plain
 from geomodels.ui.design.form import Form
 from geomodels.ui.design.outcome_card import show_card
+from geomodels.ui.design.shared_parts import once
 from geomodels.workspace.names import distinct
 
 
@@ -36,7 +37,8 @@ def show_trade_off(me: Session, data: Dataset, found: Design) -> int | None:
     was_for, picked = st.session_state.get("design/picked", (None, None))
     picked = picked if was_for is found else None
     with plot:
-        figure = front_chart(found, materials_of(me).currency, along, up, picked, me.data.obtained)
+        view = materials_of(me).currency, along, up, picked, me.data.obtained
+        figure = once(found, view, lambda: front_chart(found, *view))
         clicked = chart(figure, f"{found.measured.key} CO2 and cost", clickable=True)
     if isinstance(clicked, int) and clicked != picked and 0 <= clicked < len(found.mixes):
         st.session_state["design/picked"] = (found, clicked)
