@@ -1,10 +1,11 @@
 """A quick look at a large workbook, so that a refusal does not wait for every cell."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 import pandas as pd
 
-from geomodels.datasets.reader.files.grid import Grid
+from geomodels.datasets.reader.files.grid import Grid, has_number
 from geomodels.datasets.reader.files.workbook import is_large_workbook, read_workbook
 from geomodels.datasets.reader.tables.find import find_tables
 from geomodels.datasets.reader.tables.result_count import refuse_long_table, strength_columns
@@ -33,15 +34,19 @@ def _with_all_strengths(raw: bytes, start: Grid, table: Table) -> Table:
     has_own_columns = not any(table.headings[name].shared for name in places)
     if not has_own_columns or any(place[0] != "column" for place in places.values()):
         return table
+    if (last := max(start.rows)) not in table.cells.index:  # it has ended already
+        return table
     columns = [_position(place[-1]) for place in places.values()]
-    last = max(start.rows)
     rest = [
         [row[at] if at < len(row) else "" for at in columns]
         for sheet in read_workbook(raw, columns)
         for number, row in sheet.rows.items()
         if sheet.name == start.name and number > last
     ]
-    below = pd.DataFrame(rest, columns=list(places), dtype=object)
+    familiar = {"", *(cell for row in start.rows.values() for cell in row)}
+    # New words may be the headers of another table.
+    own = takewhile(lambda row: has_number(row) or familiar.issuperset(row), rest)
+    below = pd.DataFrame(list(own), columns=list(places), dtype=object)
     return replace(table, cells=pd.concat([table.cells[list(places)], below]))
 
 

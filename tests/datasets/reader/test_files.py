@@ -201,3 +201,12 @@ def test_an_oversized_xls_or_ods_is_refused_from_its_strengths_alone(write, monk
         refuse_oversized(write([*rows, [200, 200, 20]]))
     with pytest.raises(gm.InputError, match="200 columns"):
         refuse_oversized(write([row + row[1:2] * 197 for row in rows[:3]]))
+
+
+@pytest.mark.parametrize("mixes", [40, 280])
+def test_the_numbers_of_a_table_further_down_are_not_counted_as_strengths(mixes, monkeypatch):
+    monkeypatch.setattr(workbook, "_SLOW_BYTES", 0)
+    monkeypatch.setattr(size_limits, "MAX_RESULTS", 600)
+    rows = [["Fly ash", "CS 7d", "CS 28d"], *([300 + n, 20, 30] for n in range(mixes))]
+    rows += [["Sand", "NaOH (M)", "Slump (mm)"], *([900 + n, 8, 90] for n in range(600))]
+    refuse_oversized(books.long_ods(rows))
