@@ -26,6 +26,7 @@ Result = TypeVar("Result")
 # Up to here, a table is read in less time than a process takes to start.
 LARGE_BYTES = 3 * 2**20
 LARGE_CELLS = 500_000
+_MANY_CELLS = 100_000
 _NICENESS = 2
 _SMALL_TURN, _LARGE_TURN = threading.Lock(), threading.Lock()
 
@@ -61,6 +62,16 @@ def in_turn(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
                 ) from error
 
     return waiting
+
+
+def has_many_cells(upload: Upload) -> bool:
+    """A workbook may be large for its pictures alone, and is then quick to read anywhere."""
+    return is_large(upload) and _count_cells(upload) > _MANY_CELLS
+
+
+@in_turn
+def _count_cells(upload: Upload) -> int:
+    return sum(table.cells.size for table in upload.tables().values())
 
 
 def _work(waiting: Any, units: display_units.System, arguments: Any, named: Any) -> Any:

@@ -1,14 +1,22 @@
 """The Data page sends a long table a part at a time, and the forecast is tuned on request."""
 
+from types import SimpleNamespace
+
 import pandas as pd
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from geomodels.paths import ASSETS
 from geomodels.ui.common import row_parts
 from geomodels.ui.data import drafts
 from geomodels.ui.trials import forecast as forecast_page
+from geomodels.ui.trials import results
+from geomodels.workspace import intake, large_files
 from tests.ui.test_data_step import active, click, opened
+from tests.ui.test_trials_page import script
 from tests.ui.test_units import forecast_tab
+from tests.workspace.lab import load
 
 LONG = pd.DataFrame({"Fly ash (kg/m3)": range(300, 550), "NaOH (M)": 8, "CS (MPa)": 30.0})
 
@@ -62,3 +70,19 @@ def test_a_forecast_on_a_large_table_is_tuned_only_on_request(desk, monkeypatch,
     if is_large:
         click(app, "Try GA-SVR too")
         assert started == [False]
+
+
+def test_a_large_file_of_results_is_looked_at_once_and_never_in_the_page(desk, monkeypatch):
+    desk.remember("dataset", load(desk).key)
+    asked = []
+    file = SimpleNamespace(name="All.csv", file_id="1", getvalue=lambda: b"many cells")
+    monkeypatch.setattr(st, "file_uploader", lambda *_, **__: file)
+    monkeypatch.setattr(st, "page_link", lambda *_, **__: None)
+    monkeypatch.setattr(large_files, "LARGE_BYTES", 0)
+    monkeypatch.setattr(large_files, "_count_cells", lambda _: asked.append("cells") or 10**6)
+    monkeypatch.setattr(intake, "_first_intact_in", lambda *_, **__: asked.append("copy"))
+    monkeypatch.setattr(results, "read_workbook", None)
+    app = AppTest.from_function(script, args=[str(ASSETS.parent / "pages" / "trials.py")])
+    app.query_params["tab"] = "Results"
+    assert "too large to be entered as trials" in app.run(timeout=60).run(timeout=60).error[0].value
+    assert asked == ["cells", "copy"]

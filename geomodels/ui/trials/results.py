@@ -1,7 +1,8 @@
 """Results coming in: typed or uploaded, and then added to the dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import PureWindowsPath
 
 import pandas as pd
@@ -22,6 +23,7 @@ from geomodels.ui.data import sources
 from geomodels.ui.design.candidates import FILE_TYPES
 from geomodels.ui.trials import opened, papers, result_boxes
 from geomodels.workspace import intake
+from geomodels.workspace.large_files import has_many_cells
 from geomodels.workspace.trials import book, learning, uploaded
 from geomodels.workspace.trials.standing import Standing
 
@@ -115,8 +117,10 @@ def _take_file(me: Session, standing: Standing) -> None:
     if file is None:
         return
     upload = Upload.of_file(PureWindowsPath(file.name).stem, file.getvalue())
+    ask = partial(_ask_once, file.file_id, upload)
     try:
-        if (entries := read_workbook(file.getvalue(), series)) is not None:
+        is_long = ask(has_many_cells)
+        if not is_long and (entries := read_workbook(file.getvalue(), series)) is not None:
             found = [(label, series.trial(label), entry) for label, entry in entries.items()]
             if _is_taken(differences := _differences(series, found)):
                 book.enter_results(me.desk, series.id, entries)
@@ -127,18 +131,32 @@ def _take_file(me: Session, standing: Standing) -> None:
                 _done(series)
         elif standing.data is None:
             raise InputError("This is not the results workbook of these trials. Download it here.")
-        elif intake.is_later_copy(me.desk, series.id, upload):
+        elif ask(intake.is_later_copy, me.desk, series.id):
             st.info(
                 "This is a copy of the dataset's own file. Your corrections are kept, and the Data "
                 "page then lists what differs."
             )
             if st.button("Read it as a new revision", type="primary"):
-                sources.take_as_revision(me, series.id, upload)
+                with sources.saying_if_slow(upload):
+                    sources.take_as_revision(me, series.id, upload)
                 _done(series)
+        elif is_long:
+            raise InputError(
+                "This file is too large to be entered as trials. Leave only its new rows in it, "
+                "or upload it on the Data page."
+            )
         else:
             _take_casts(me, series, upload)
     except InputError as error:
         widgets.show_error(error)
+
+
+def _ask_once(file_id: str, upload: Upload, question: Callable[..., bool], *about: object) -> bool:
+    """Kept, since a large file takes a process and many seconds to look at."""
+    if (key := f"trials/file/{question.__name__}/{file_id}") not in st.session_state:
+        with sources.saying_if_slow(upload):
+            st.session_state[key] = question(*about, upload)
+    return bool(st.session_state[key])
 
 
 def _take_casts(me: Session, series: Series, upload: Upload) -> None:
