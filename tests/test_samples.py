@@ -46,6 +46,12 @@ def test_a_released_model_file_predicts_as_it_did_whatever_the_defaults_become(p
     assert_predicts_as_then(model_file.from_bytes(model_file.to_bytes(model), "again"), then)
 
 
+def test_a_released_gasvr_keeps_the_settings_that_it_was_tuned_with():
+    model = gm.load(SAMPLES / "format-1/gasvr.geomodel")
+    settings = model.settings(model.data_.take(np.arange(300) % len(model.data_)))
+    assert (settings.convergence, settings.max_rows) == (0, 1500)
+
+
 def test_a_corrected_header_of_format_1_keeps_its_name_and_meaning():
     data = gm.load(SAMPLES / "format-1-lab/strength.geomodel").data_
     assert data.columns["Reife"].quantity == "age"

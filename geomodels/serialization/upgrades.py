@@ -51,6 +51,13 @@ def _strength_model(fields: Fields) -> Fields:
     return fields | {"process_": replace(process, features=features)}
 
 
+def _gasvr(fields: Fields) -> Fields:
+    """Its default search never ended on convergence, and was tuned on up to 1,500 rows."""
+    if fields.get("preset") == "paper":
+        return fields
+    return fields | {"convergence": 0.0, "max_rows": fields.get("max_rows") or 1500}
+
+
 def _cnn_scaling(fields: Fields) -> Fields:
     """It multiplied each input by a gain, which was 0 for one that never varied."""
     with np.errstate(divide="ignore"):
@@ -73,6 +80,7 @@ def _materials(fields: Fields) -> Fields:
 _FROM_FORMAT_1 = {
     "dataset": _dataset,
     "strength-model": _strength_model,
+    "gasvr": _gasvr,
     "cnn.scaling": _cnn_scaling,
     "materials": _materials,
 }
