@@ -16,14 +16,22 @@ def menu(
     active: str,
     use: Callable[[str], None],
     key: str,
+    *,
+    ticks: bool = False,
     **options: Any,
 ) -> None:
-    """Show the name of ``active``, and call ``use`` with the id that is picked instead."""
+    """Show the name of ``active``, and call ``use`` with the id that is picked instead.
+
+    A menu in a fragment that ``ticks`` is written to only when it is wrong. A tick that is under
+    way would otherwise undo the pick that its user has made meanwhile.
+    """
     labels = distinct(names)
     # After a rename or a deletion, the label that a browser holds may be another thing's.
     latest = f"menu/{key}"
     key = f"{key}/{hashlib.sha256(repr(labels).encode()).hexdigest()[:12]}"
-    st.session_state[key], st.session_state[latest] = active, key
+    st.session_state[latest] = key
+    if not ticks or st.session_state.get(key) != active:
+        st.session_state[key] = active
 
     def pick() -> None:
         # A browser that lags sends the value of the menu before, which then counts as a change.

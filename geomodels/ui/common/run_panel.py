@@ -204,7 +204,8 @@ def _picker(me: session.Session, kind: str, item: Item, items: list[Item]) -> No
         return
     names = {other.id: f"{number}. {_name(me, other)}" for number, other in enumerate(items, 1)}
     newest_first, pick = dict(reversed(names.items())), partial(_show, kind)
-    menu("Run", newest_first, item.id, pick, f"pick/{kind}", label_visibility="collapsed")
+    key = f"pick/{kind}"
+    menu("Run", newest_first, item.id, pick, key, ticks=True, label_visibility="collapsed")
 
 
 def _stop(me: session.Session, live: list[Item], key: str) -> None:
