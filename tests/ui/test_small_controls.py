@@ -111,6 +111,10 @@ def test_the_networks_settings_take_a_comma_and_are_kept(desk):
     for shown in (app, opened(network)):
         settings = shown.session_state["model"].settings()
         assert (settings.batch_size, settings.learning_rate, settings.epochs) == (16, 0.004, 500)
+    assert any("differ from the preset: 2" in caption.value for caption in shown.caption)
+    box(shown.button, "Back to the preset").click().run()
+    settings = shown.session_state["model"].settings()
+    assert (settings.batch_size, settings.learning_rate) == (32, 0.001)
 
 
 def test_a_level_may_be_typed_with_its_unit(desk):
@@ -152,3 +156,16 @@ def test_only_a_fault_is_logged(script, tracebacks, caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("streamlit.error_util"), "handlers", [caplog.handler])
     assert AppTest.from_function(script, default_timeout=60).run().exception
     assert caplog.text.count("Traceback") == tracebacks
+
+
+def ticking_menu():
+    from geomodels.ui.common.menus import menu
+
+    menu("Run", {"a": "First", "b": "Second"}, "b", lambda _: None, "run", ticks=True)
+
+
+def test_a_tick_does_not_write_over_a_pick_that_is_on_its_way():
+    app = opened(ticking_menu)
+    assert app.selectbox[0].value == "b"
+    assert not app.run().selectbox[0].proto.set_value
+    assert app.selectbox[0].set_value("a").run().selectbox[0].value == "b"  # as it was not used

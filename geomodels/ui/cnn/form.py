@@ -74,17 +74,17 @@ def network(key: str, name: Any, data: Dataset, *, epochs: bool = True) -> CNN |
 
     Settings that cannot be used give None, and a message that says why.
     """
-    usual = asdict(resolve(name, {}))
+    usual, controls = asdict(resolve(name, {})) | {"random_state": 0}, kept(f"{key}/{name}")
     try:
         with st.expander("Network and training settings", icon=":material/tune:"):
-            chosen = _settings(kept(f"{key}/{name}"), usual, epochs)
-            seed = chosen.pop("random_state")
+            chosen = _settings(controls, usual, epochs)
             changed = {item: value for item, value in chosen.items() if value != usual[item]}
-            model = CNN(preset=name, random_state=seed, **changed)
+            model = CNN(preset=name, **changed)
             _show_diagram(key, model, data)
     except InputError as error:
         show_error(error)
         return None
+    controls.show_changes(len(changed))
     return model
 
 
@@ -108,7 +108,7 @@ def _sizes(text: str) -> tuple[int, ...]:
 
 def _settings(controls: Kept, usual: dict[str, Any], epochs: bool) -> dict[str, Any]:
     chosen: dict[str, Any] = {}
-    usual = usual | {"dense": ", ".join(map(str, usual["dense"])), "random_state": 0}
+    usual = usual | {"dense": ", ".join(map(str, usual["dense"]))}
 
     def ask(name: str, about: str, *widget: Any, **options: Any) -> None:
         options |= {"help": about, "width": WIDTH}

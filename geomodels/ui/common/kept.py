@@ -56,10 +56,24 @@ class Kept:
         number_box(label, self._key(name), shown, save, limits=(least, most), **options)
         return saved
 
-    def forget(self) -> None:
-        """As a button's callback, put every control back to its usual value."""
-        for name in self.me.choice(self.slot, self._dataset) or {}:
-            st.session_state.pop(self._key(name), None)
+    def show_changes(self, count: int) -> None:
+        """Say that folded-away controls differ from a preset's, and offer to put them back."""
+        if count:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(f"Settings that differ from the preset: {count}.", width="content")
+                st.button(
+                    "Back to the preset",
+                    key=f"forget/{self.slot}",
+                    on_click=self._forget,
+                    type="tertiary",
+                    icon=":material/restart_alt:",
+                )
+
+    def _forget(self) -> None:
+        """By their keys, since a box whose text was refused has saved nothing."""
+        for key in list(st.session_state):
+            if str(key).startswith(self._key("")):
+                del st.session_state[key]
         self.me.choose(self.slot, {}, self._dataset)
 
     @property

@@ -61,10 +61,8 @@ def expert_settings(kept: Kept, preset: Any, data: Dataset) -> dict[str, Any]:
             values[name] = _bounds(kept, of_property, label, unit, getattr(usual, name))
         st.markdown("**Fitness**")
         values |= _fitness(kept, usual)
-        if changes := {k: value for k, value in values.items() if value != getattr(usual, k)}:
-            st.button("Back to the preset", on_click=kept.forget, icon=":material/restart_alt:")
-    if changes:
-        st.caption(f"Settings that differ from the preset: {len(changes)}.")
+    changes = {name: value for name, value in values.items() if value != getattr(usual, name)}
+    kept.show_changes(len(changes))
     return changes
 
 

@@ -59,27 +59,25 @@ def show_controls(me: session.Session) -> None:
             width=330,
         )
         pressed = st.button("Train", type="primary", icon=":material/play_arrow:")
+    refusal = st.container()  # beside the button, as the settings can fill a screen
     data = me.data.at_age(age) if age else me.data
     changes = expert_settings(Kept(me, f"{KIND}/{preset}"), preset, data)
     if pressed:
         try:
             _start(data, preset, sizes, changes)
         except InputError as error:
-            widgets.show_error(error)
+            with refusal:
+                widgets.show_error(error)
 
 
 def show_runs() -> None:
-    if (run := run_panel.show(KIND, train, _draw, preload=WARM_UP)) is None:
+    if run_panel.show(KIND, train, _draw, preload=WARM_UP) is None:
         st.info(
             "Press **Train**. A genetic algorithm breeds the three settings of a support vector "
             "regression (C, ε and σ), and you watch the error fall. You can stop at any time and "
             "keep the best model so far.",
             icon=":material/genetics:",
         )
-    elif run.state == "done" and run.update and run.update.model:
-        # Outside the panel. A tick drops the panel's unsent elements, but not those of a fragment
-        # within it, and the gap that this leaves blanks the whole page.
-        print_button(partial(_printout, run, run.update.model), "GA-SVR")
 
 
 def _pick_age(kept: Kept, data: Dataset) -> float | None:
@@ -125,6 +123,8 @@ def _draw(run: Run) -> None:
     st.subheader(f"{error} on mixes that neither the fit nor the search saw", anchor=False)
     if run.update and run.update.model:
         _errors(run.update.model)
+        if run.state == "done":
+            print_button(partial(_printout, run, run.update.model), "GA-SVR")
     else:
         st.caption("It is measured once the first generation has run in every fold.")
 
@@ -162,15 +162,23 @@ def _convergence(run: Run) -> None:
         if len(histories) < 2 or not st.toggle("Overlay other sizes", True, key="gasvr/overlay"):
             histories = {size: run.result.history}
     chart(charts.convergence(histories, size, run.arguments["data"]), "gasvr-convergence")
-    best = run.result.history.iloc[-1]
-    target = run.arguments["data"].target
+    st.caption(_best_settings(run) + _shortcuts(run))
+
+
+def _best_settings(run: Run) -> str:
+    """Those of the model that is kept, which Stop can leave some generations behind the search."""
+    history, lead = run.result.history, "Best"
+    model = run.update.model if run.update and not run.live else None
+    if model and model.best_rmse_ > history["best"].iloc[-1]:
+        history, lead = model.history_, f"Kept, from generation {len(model.history_)}"
+    best, target = history.iloc[-1], run.arguments["data"].target
     say = partial(display_units.say, si_unit=charts.gene_units(target)[0], difference=True)
     genes = f"C = {say(best['C'], form='.4g')}, ε = {say(best['epsilon'], form='.3g')}"
     fitness = widgets.plain(target.say_error(best["best"]))
-    st.caption(
-        f"Best: {widgets.plain(genes)}, σ = {best['sigma']:.3g}. "
+    return (
+        f"{lead}: {widgets.plain(genes)}, σ = {best['sigma']:.3g}. "
         f"They were picked for their fitness of {fitness}, so that figure flatters "
-        "them. Quote the error below." + _shortcuts(run)
+        "them. Quote the error below."
     )
 
 
@@ -180,7 +188,8 @@ def _shortcuts(run: Run) -> str:
     settings, words = run.arguments["model"].settings(data), ""
     if len(data) > settings.max_rows:
         words += " Fitness is measured on a random sample of the results."
-    if run.state == "done" and len(history) < min(settings.generations, settings.patience):
+    flat = int((history["best"] == history["best"].iloc[-1]).sum()) - 1
+    if run.state == "done" and len(history) < settings.generations and flat < settings.patience:
         words += " The search ended early, as its population had converged."
     return words
 
