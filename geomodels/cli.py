@@ -87,16 +87,19 @@ def _free_port(address: str, wanted: int | None) -> int:
 
 
 def _announce(port: int) -> str:
-    if public := server_settings.current().public:
-        print(f"geomodels: {public}/, from port {port}. Each browser has its own work.")
-        return f"{public}/"
+    """Print the address, and give the one for the browser."""
+    settings = server_settings.current()
+    if settings.public:
+        print(f"geomodels: {settings.public}/, from port {port}. Each browser has its own work.")
+        return f"{settings.public}/"
     url = f"http://localhost:{port}"
     print(f"geomodels: {url}")
-    return url
+    needs_link = sys.platform == "win32" and not settings.shared
+    return _owners_link(url, Tokens.load(settings.home)) if needs_link else url
 
 
 def _announce_classroom(port: int) -> str:
-    """Print both links, and give one for the browser that works only for this account."""
+    """Print both links, and give the one for the lecturer's browser."""
     import segno
 
     settings = server_settings.current()
@@ -111,7 +114,17 @@ def _announce_classroom(port: int) -> str:
     print(
         f"Lecturer link (keep it private): {link(str(settings.public or local), tokens.lecturer)}"
     )
-    return link(local + settings.prefix, tokens.owner_key(own_account()))
+    return _owners_link(local + settings.prefix, tokens)
+
+
+def _owners_link(root: str, tokens: Tokens) -> str:
+    """It goes on the browser's command line, which only Windows keeps from other accounts.
+
+    There it is the private link itself, since Windows may not say whose the connection is: when a
+    virus scanner relays it, or the browser runs as administrator.
+    """
+    is_private = sys.platform == "win32"
+    return link(root, tokens.lecturer if is_private else tokens.owner_key(own_account()))
 
 
 def _open_browser(url: str, port: int) -> None:

@@ -22,8 +22,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MEDIA_PATH = re.compile(r"(?<!/static)/media/(.*)")  # /static/media holds Streamlit's fonts
 BROWSER_COOKIE, TOKEN_COOKIE = "geomodels_browser", "geomodels_token"
 BROWSER_KEY = re.compile(r"[0-9a-f]{32}")
-RETURN_PATH = "/return"
-OPEN_PATHS = ("/_stcore/health", RETURN_PATH)  # the same for everyone, and of nobody's work
+HEALTH_PATH, RETURN_PATH = "/_stcore/health", "/return"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 # Whatever a user's text contains, the browser then asks no other address for anything.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
@@ -57,6 +56,8 @@ class Gate:
     ) -> None:
         self.app, self.settings, self.tokens = app, settings, tokens
         self.account = own_account()
+        # The same for everyone, and of nobody's work.
+        self.open_paths = (HEALTH_PATH, RETURN_PATH) if settings.classroom else (HEALTH_PATH,)
         self.policy = " ".join([f"{POLICY}; frame-ancestors 'self'", *settings.framed_by])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -68,7 +69,8 @@ class Gate:
             browser = secrets.token_hex(16)
 
         answer = await self._admit(request, guest=owner_of(browser))
-        if isinstance(answer, Response) and scope["type"] == "http" and scope["path"] in OPEN_PATHS:
+        is_open = scope["type"] == "http" and scope["path"] in self.open_paths
+        if isinstance(answer, Response) and is_open:
             answer = NOBODY
         if isinstance(answer, Response):
             refusal = answer if scope["type"] == "http" else WebSocketClose(1008)
@@ -82,7 +84,8 @@ class Gate:
                 headers["referrer-policy"] = "same-origin"
                 if MEDIA_PATH.search(scope["path"]):
                     headers["cache-control"] = "no-store"  # or a proxy would serve it to anyone
-                elif is_new and self.settings.shared:
+                elif is_new and self.settings.shared and answer != NOBODY:
+                    # A form on another site brings no cookie, and must not replace the browser's.
                     headers.append("set-cookie", cookie(BROWSER_COOKIE, browser, self.settings))
             await send(message)
 
@@ -124,7 +127,8 @@ class Gate:
         if _same(request.cookies.get(key_cookie), key):
             return HOST
         if not classroom:
-            return HOST if account == self.account else PlainTextResponse(OTHER_ACCOUNT, 403)
+            is_own = account is not None and account == self.account
+            return HOST if is_own else PlainTextResponse(OTHER_ACCOUNT, 403)
         has_joined = _same(request.cookies.get(TOKEN_COOKIE), tokens.student)
         return guest if has_joined else PlainTextResponse(NOT_JOINED, 403)
 

@@ -17,8 +17,12 @@ REMEMBERED_CONNECTIONS = 256
 _answers: dict[int, tuple[End, str | None]] = {}
 
 
-def own_account() -> str:
-    return str(os.geteuid()) if sys.platform == "linux" else psutil.Process().username()
+def own_account() -> str | None:
+    """None if the system will not say, as Windows may for a domain's account while offline."""
+    try:
+        return str(os.geteuid()) if sys.platform == "linux" else psutil.Process().username()
+    except (OSError, psutil.Error):
+        return None
 
 
 async def account_at(client: End, server: End) -> str | None:

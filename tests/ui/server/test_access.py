@@ -151,3 +151,10 @@ def test_only_a_hosted_server_can_be_framed(monkeypatch, hosts, classroom, sites
 def test_a_hosted_server_gives_each_browser_its_own_work():
     hosted = {"hosts": ("lab.example.org",), "host": "lab.example.org", "client": "192.0.2.7"}
     assert len({ask(**hosted, cookie=ANN)[0], ask(**hosted, cookie=BOB)[0], HOST, ""}) == 4
+
+
+def test_a_server_that_does_not_know_its_own_account_asks_for_the_private_link(monkeypatch):
+    monkeypatch.setattr("geomodels.ui.server.accounts.sys", mock.Mock(platform="win32"))
+    monkeypatch.setattr("psutil.Process.username", mock.Mock(side_effect=OSError))
+    assert ask(account=None)[0] == ""
+    assert ask(account=None, cookie=follow_private_link(account=None))[0] == HOST
