@@ -108,6 +108,8 @@ def _install(stamp_name: str, package: str) -> None:
     if stamp.exists() and stamp.stat().st_mtime >= changed:
         return
     if not shutil.which("pip", path=PROGRAMS):
+        if sys.version_info < (3, 11):  # noqa: UP036  # or .venv would keep this Python for good
+            sys.exit(f"geomodels needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
     _call("python", "-m", "pip", "install", "-r", "requirements.txt", "-e", package)
     stamp.touch()

@@ -1,7 +1,5 @@
 """The CNN's trainer against a loop of plain ``keras.Model.fit`` calls, and its live timings."""
 
-import resource
-import sys
 import time
 from collections.abc import Iterator
 
@@ -9,7 +7,7 @@ import numpy as np
 from joblib import cpu_count
 
 import geomodels as gm
-from benchmarks.report import Row, fresh, seconds, show
+from benchmarks.report import Row, fresh, most_bytes_held, seconds, show
 from benchmarks.tables import enlarged
 from geomodels.evaluation.input_groups import InputGroups
 from geomodels.evaluation.sweep import Plan, estimate_seconds
@@ -47,8 +45,7 @@ def against_keras(data, folds):
     plain = plain_seconds(data, folds)
     model = gm.CNN(preset="paper", epochs=EPOCHS)
     fast = seconds(lambda: gm.cross_validate(model, data, folds))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return plain, fast, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+    return plain, fast, most_bytes_held() / 1e9
 
 
 def live(data):

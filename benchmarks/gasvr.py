@@ -8,7 +8,6 @@ number of generations, and both breed two children a place. scikit-learn scores 
 
 import os
 import random
-import resource
 import sys
 import tempfile
 import time
@@ -23,7 +22,7 @@ from sklearn.svm import SVR
 
 import geomodels as gm
 from benchmarks.made_up_concrete import made_up_concrete
-from benchmarks.report import Row, fresh, seconds, show
+from benchmarks.report import Row, fresh, most_bytes_held, seconds, show
 from geomodels.datasets.dataset import Dataset
 from geomodels.models.encoding import Encoder
 from geomodels.models.folds import dataset_splits
@@ -172,8 +171,7 @@ def first_point_cold(table: Literal["mortar", "concrete"], can_write: bool) -> f
 
 def peak_megabytes(rows: int = 25_000) -> float:
     finish(train(gm.GASVR(generations=1), made_up_concrete(rows)))
-    unit = 1e6 if sys.platform == "darwin" else 1e3
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+    return most_bytes_held() / 1e6
 
 
 if __name__ == "__main__":

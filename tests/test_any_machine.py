@@ -4,6 +4,8 @@ import ast
 import io
 import os
 import re
+import runpy
+import sqlite3
 import sys
 from pathlib import Path
 from unittest import mock
@@ -13,6 +15,8 @@ import pytest
 import geomodels as gm
 from geomodels import cli
 from geomodels.workspace import home, priority
+from geomodels.workspace.database import Store
+from geomodels.workspace.join_tokens import Tokens
 
 ROOT = Path(__file__).parents[1]
 
@@ -52,6 +56,39 @@ def test_the_command_starts_whatever_its_output_can_show(tmp_path, monkeypatch, 
     printed = output.buffer.getvalue().decode(encoding)
     assert "Join link: http" in printed
     assert ("█" in printed) == has_code
+
+
+@pytest.mark.parametrize("announce", [cli._announce, cli._announce_classroom])
+@pytest.mark.parametrize("platform", ["win32", "linux", "darwin"])
+def test_only_on_windows_is_the_browser_given_the_private_link(
+    tmp_path, monkeypatch, announce, platform
+):
+    monkeypatch.setenv("GEOMODELS_HOME", str(tmp_path))
+    monkeypatch.setattr(cli, "sys", mock.Mock(platform=platform))
+    assert announce(8501).endswith(Tokens.load(tmp_path).lecturer) == (platform == "win32")
+
+
+def test_a_refused_workspace_is_not_left_open(tmp_path):
+    sqlite3.connect(tmp_path / "workspace.sqlite").execute(
+        "PRAGMA user_version = 99"
+    ).connection.close()
+    store = Store.__new__(Store)
+    with pytest.raises(gm.InputError, match="newer geomodels"):
+        store.__init__(tmp_path)
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        store._db.execute("SELECT 1")
+
+
+def test_an_old_python_is_named_before_it_makes_an_environment(tmp_path, monkeypatch):
+    for name in ("make.py", "requirements.txt", "pyproject.toml"):
+        (tmp_path / name).write_bytes((ROOT / name).read_bytes())
+    install = runpy.run_path(str(tmp_path / "make.py"))["install"]
+    monkeypatch.setattr("subprocess.run", mock.Mock(side_effect=AssertionError))
+    with (
+        mock.patch.object(sys, "version_info", (3, 9)),
+        pytest.raises(SystemExit, match="or later"),
+    ):
+        install()
 
 
 def test_a_single_users_server_does_not_listen_on_the_network(monkeypatch):

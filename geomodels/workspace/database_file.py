@@ -76,6 +76,13 @@ class DatabaseFile:
         self._db = sqlite3.connect(
             self.path, timeout=LOCK_SECONDS, check_same_thread=False, isolation_level=None
         )
+        try:
+            self._check_and_convert()
+        except BaseException:
+            self._db.close()  # Windows lets nobody move or replace a file that is open
+            raise
+
+    def _check_and_convert(self) -> None:
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
         if not 1 <= version <= _LAST_FORMAT:
             raise DamageError("it is empty, or its header has been overwritten")
