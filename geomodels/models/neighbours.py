@@ -30,7 +30,7 @@ class Neighbours:
         """For each point, the positions of ``count`` recipes or of all, the nearest first."""
         wanted = min(count + SPARE, len(self._recipes))
         found = np.vstack([self._least(self._squares(part), wanted) for part in self._cut(points)])
-        found.sort(axis=1)
+        found = np.sort(np.minimum(found, len(self._recipes) - 1))  # padding, from absurdly far off
         offsets = self._recipes[found] - points[:, None]
         order = np.einsum("nij,nij->ni", offsets, offsets).argsort(axis=1, kind="stable")
         return np.take_along_axis(found, order[:, :count], axis=1)

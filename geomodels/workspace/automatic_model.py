@@ -55,6 +55,8 @@ class AutomaticModel:
             for fit in earlier:
                 if kept is None or fit.id != kept.item.id:
                     self._runs.delete(fit)
+        if again and own and own.state == "failed":
+            self._runs.delete(own.item)  # or a server that is killed meanwhile would show it anew
         if again or own is None or own.state in ("interrupted", "stopped"):
             return self._look(self._runs.start(self._item, fit_default, self._arguments))
         return own

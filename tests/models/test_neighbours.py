@@ -24,3 +24,9 @@ def test_it_finds_what_measuring_every_distance_finds(recipes, inputs):
 def test_no_points_have_no_neighbours():
     search, none = Neighbours(np.random.default_rng(0).random((900, 2))), np.empty((0, 2))
     assert search.opposite(none, search.nearest(none, 3)).shape == (0,)
+
+
+def test_an_absurd_amount_of_a_rare_ingredient_is_nearest_to_those_that_have_it():
+    tested = np.random.default_rng(0).random((301, 3))
+    tested[:, 0] = np.arange(301) < 3
+    assert set(Neighbours(tested).nearest(np.array([[1e15, 0.5, 0.5]]), 3)[0]) == {0, 1, 2}

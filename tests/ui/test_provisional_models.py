@@ -89,6 +89,13 @@ def test_one_that_could_not_be_refined_does_not_become_the_final_one(got_to, aut
     assert "Try again" in [button.label for button in app.button]
 
 
+def test_trying_again_forgets_the_failure(got_to, automatic, monkeypatch):
+    got_to(WITHOUT_TREES, "failed")
+    monkeypatch.setattr(Runs, "start", lambda _, item, *__: item)
+    automatic.run(again=True)
+    assert not automatic.has_begun()
+
+
 @pytest.mark.parametrize("state", ["stopped", "interrupted"])
 def test_a_fit_that_was_cut_short_is_begun_again(got_to, automatic, monkeypatch, state):
     started = []

@@ -25,7 +25,7 @@ def test_trees_help_on_thresholds_and_are_left_out_of_a_tidy_series():
 
 
 def test_a_quick_model_comes_first_and_each_has_its_own_errors(stages):
-    _, quick, refined = stages
+    quick, refined = stages
     assert quick.process_.trees is None
     assert refined.process_.trees is not None
     nested = gm.cross_validate(gm.StrengthModel(), refined.data_)
