@@ -131,6 +131,17 @@ class Store(DatabaseFile):
 
         self._change(write)
 
+    def hand_over(self, owner: str, heir: str) -> None:
+        """Give all of an owner's items to another, who has none."""
+
+        def write() -> None:
+            items = self.items(owner=owner)
+            self._write("UPDATE items SET owner = ? WHERE owner = ?", heir, owner)
+            self._staged |= {item.key: None for item in items}
+            self._staged |= {item.key: item for item in self.items(owner=heir)}
+
+        self._change(write)
+
     def delete(self, item: Item) -> None:
         """Remove an item and, if it is a dataset, all that belongs to it."""
         where = "FROM items WHERE owner = ? AND (kind = ? AND id = ? OR dataset = ?)"

@@ -15,7 +15,7 @@ from geomodels.models.base import Regressor
 from geomodels.serialization import digest
 from geomodels.workspace.automatic_model import AutomaticModel
 from geomodels.workspace.database import Item, Store
-from geomodels.workspace.jobs.runs import Runs
+from geomodels.workspace.jobs.runs import AUTOMATIC, Runs
 from geomodels.workspace.jobs.sharing import with_words
 from geomodels.workspace.names import distinct, unused
 from geomodels.workspace.revisions import BUNDLED, MAX_NAME, History, bundled
@@ -30,6 +30,10 @@ class Desk:
 
     def items(self, **equal: str) -> list[Item]:
         return self.store.items(owner=self.owner, **equal)
+
+    def work(self) -> list[Item]:
+        """The items but for automatic models, of which merely opening a page leaves one."""
+        return [item for item in self.items() if item.kind not in AUTOMATIC]
 
     def dataset_names(self) -> dict[str, str]:
         """The bundled and the saved datasets, by id, no two alike."""
@@ -145,6 +149,17 @@ class Desk:
         if not name.strip():
             raise InputError("A name cannot be empty.")
         self.store.rename(item, self._unused_name(item, name))
+
+    def hand_over(self, heir: str) -> None:
+        """File all of this work under another owner. Runs are stopped, and keep what they have."""
+        automatic = [
+            run
+            for dataset in self.dataset_names()
+            for kind in AUTOMATIC
+            for run in self.runs.of(self.owner, kind, dataset)
+        ]
+        self.runs.stop(*self.runs.under_way(self.owner), *automatic)
+        self.store.hand_over(self.owner, heir)
 
     def _unused_name(self, item: Item, name: str) -> str:
         dataset = item.id if item.kind == "dataset" else item.dataset
