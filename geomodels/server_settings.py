@@ -30,7 +30,7 @@ class PublicAddress:
     @classmethod
     def parse(cls, text: str) -> "PublicAddress":
         parts = _URL.fullmatch(text.strip())
-        if not parts:
+        if not parts or int((parts["port"] or ":0")[1:]) > 65535:
             raise InputError(
                 f"the public address {text!r} must be like https://example.org:8443/geomodels, "
                 "where the port and the path are optional."

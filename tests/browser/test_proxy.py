@@ -137,5 +137,16 @@ def test_a_class_joins_over_https_and_a_student_gets_back_to_their_work(tmp_path
         expect(phone.get_by_role("combobox", name="Dataset")).to_have_value(re.compile("lab"))
         settle(phone)
         assert key not in phone.url
+
+        assert private_link(phone) == link
+        phone.get_by_role("link", name="Replace this link").click()
+        phone.get_by_role("button", name="Replace my link").click()
+        expect(phone.get_by_text("The old link no longer works")).to_be_visible()
+        phone.get_by_role("link", name="Go to the dashboard").click()
+        expect(phone.get_by_role("combobox", name="Dataset")).to_have_value(re.compile("lab"))
+        ann.reload()
+        expect(ann.get_by_text("had no saved work here")).to_be_visible()
+        phone.goto(link)
+        expect(phone.get_by_role("alert")).to_contain_text("have been replaced")
     for log in (tmp_path / "access.log", tmp_path / "home" / "server.log"):
         assert key not in log.read_text(encoding="utf-8")

@@ -8,6 +8,7 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from geomodels.server_settings import PublicAddress
 from geomodels.ui.server.access import BROWSER_COOKIE, OWNER_HEADER
 from geomodels.ui.server.lifespan import server
 
@@ -27,8 +28,9 @@ def test_without_tensorflow_pages_say_why_and_offer_no_training(desk, monkeypatc
 
 @pytest.mark.parametrize("cookies", [{}, {BROWSER_COOKIE: "a" * 32}])
 def test_a_guest_gets_a_private_link_or_hears_that_nothing_is_kept(desk, monkeypatch, cookies):
-    server().settings = dataclasses.replace(server().settings, hosts=("lab",))
-    context = {"headers": {OWNER_HEADER: "ann"}, "url": "https://lab/mixes/curves"}
+    public = PublicAddress.parse("https://lab/mixes")
+    server().settings = dataclasses.replace(server().settings, hosts=("lab",), public=public)
+    context = {"headers": {OWNER_HEADER: "ann"}, "url": "https://lab/mixes"}  # as on the home page
     monkeypatch.setattr(st, "context", SimpleNamespace(cookies=cookies, **context))
     script = "from geomodels.ui.common import private_link; private_link.show('Curves')"
     app = AppTest.from_string(script, default_timeout=60).run()

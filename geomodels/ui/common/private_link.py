@@ -29,15 +29,15 @@ def show(page: str) -> None:
         st.warning(NOTHING_KEPT, icon=":material/cookie_off:")
         return
     if FOUND_EMPTY not in st.session_state:
-        st.session_state[FOUND_EMPTY] = "" if desk.items() else page
+        st.session_state[FOUND_EMPTY] = "" if desk.work() else page
     # Markdown's links open a new tab, which inside another site's frame has other cookies.
     paste = '<a href="return" style="color: inherit">Open work from a private link</a>'
     with st.sidebar.popover("Your private link", icon=":material/key:", width="stretch"):
-        link = urljoin(st.context.url or "", f"return#{key}")
+        link = urljoin(st.context.url or "", f"{server().settings.prefix}/return#{key}")
         st.markdown(ABOUT, width=400)
         st.code(link, language=None, wrap_lines=True, width=400)
         widgets.download("Save it as a file", f"{link}\n".encode, "geomodels private link.txt")
-        st.html(paste)
+        st.html(f'{paste}<br><a href="return#replace" style="color: inherit">Replace this link</a>')
     if st.session_state[FOUND_EMPTY] == page:
         st.html(f"<small>This browser had no saved work here. Been here before? {paste}.</small>")
     else:

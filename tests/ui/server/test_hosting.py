@@ -27,11 +27,16 @@ WORK = {
 @pytest.fixture
 def serve(monkeypatch):
     """Gives a function that sends one request to a server with these settings."""
-    fake = SimpleNamespace(
-        starting=None,
-        tokens=Tokens("join", "lead"),
-        desk=lambda owner: SimpleNamespace(items=lambda: WORK.get(owner, [])),
-    )
+    work = dict(WORK)
+
+    def desk(owner):
+        return SimpleNamespace(
+            items=lambda: work.get(owner, []),
+            work=lambda: work.get(owner, []),
+            hand_over=lambda heir: work.update({heir: work.pop(owner, [])}),
+        )
+
+    fake = SimpleNamespace(starting=None, tokens=Tokens("join", "lead"), desk=desk)
     monkeypatch.setattr(lifespan, "server", lambda: fake)
 
     async def whose(request):
@@ -48,7 +53,7 @@ def serve(monkeypatch):
 
 
 async def send(app, address, asked=None, **headers):
-    body, sent = json.dumps(asked).encode(), []
+    body, sent = (asked or "").encode(), []
     path, _, query = address.partition("?")
     headers = {"host": "lab.example.org", "content-length": str(len(body)), **headers}
     scope = {
@@ -94,7 +99,15 @@ def test_a_public_address_is_spelled_as_a_browser_spells_it(typed, read):
 
 @pytest.mark.parametrize(
     "typed",
-    ["lab.org", "ftp://lab", "http://lab:x", "http://lab/a?b", "http://lab/..", "http://lab/media"],
+    [
+        "lab.org",
+        "ftp://lab",
+        "http://lab:x",
+        "http://lab:84430",
+        "http://lab/a?b",
+        "http://lab/..",
+        "http://lab/media",
+    ],
 )
 def test_a_wrong_public_address_is_refused(typed):
     with pytest.raises(InputError, match=r"must be like|Choose another"):
@@ -108,7 +121,7 @@ def test_any_usual_proxy_reaches_pages_scripts_and_curves(serve, prefix, host):
     assert "BACKEND_BASE_URL" in ask(f"{prefix}/curves", host=host).text
     assert "loadPlotly" in ask(f"{prefix}/assets/chart.js", host=host).text
     assert ask(f"{prefix}/_stcore/x", host=host, **browser(ANN)).text == owner_of(ANN)
-    too_long = {"view": "x" * 30_000}
+    too_long = json.dumps({"view": "x" * 30_000})
     assert ask(f"{prefix}/live/curves", too_long, host=host, origin=ORIGIN).status == 400
 
 
@@ -141,7 +154,7 @@ def test_the_join_link_and_its_cookie_follow_the_public_address(serve):
 
 def test_a_private_link_shows_both_workspaces_and_swaps_only_when_confirmed(serve):
     ask = serve(URL=URL)
-    looked = ask("/return/work", {"key": ANN}, **browser(BOB))
+    looked = ask("/return/look", ANN, **browser(BOB))
     assert "set-cookie" not in looked.headers
     assert json.loads(looked.text) == {
         "is_open": False,
@@ -149,7 +162,7 @@ def test_a_private_link_shows_both_workspaces_and_swaps_only_when_confirmed(serv
         "present": {"datasets": [], "models": 0},
         "own_key": BOB,
     }
-    opened = ask("/return/work", {"key": ANN, "confirmed": True}, **browser(BOB))
+    opened = ask("/return/open", ANN, **browser(BOB))
     assert opened.headers["set-cookie"].startswith(f"geomodels_browser={ANN};")
 
 
@@ -159,21 +172,66 @@ def test_a_private_link_shows_both_workspaces_and_swaps_only_when_confirmed(serv
         (NEW, browser(BOB), way_back.NO_WORK),
         (owner_of(ANN), browser(BOB), way_back.NO_WORK),
         (ANN[:-1], browser(BOB), way_back.NOT_A_LINK),
-        (ANN * 9, browser(BOB), way_back.NOT_A_LINK),
+        (ANN * 99, browser(BOB), way_back.NOT_A_LINK),
         (ANN, {}, way_back.NO_COOKIES),
         (ANN, browser(BOB) | {"origin": "https://other.example.org"}, "other sites"),
     ],
 )
 def test_a_private_link_that_cannot_be_followed_says_why(serve, key, headers, reason):
-    answer = serve(URL=URL)("/return/work", {"key": key, "confirmed": True}, **headers)
+    answer = serve(URL=URL)("/return/open", key, **headers)
     assert reason in answer.text
     assert key not in answer.headers.get("set-cookie", "")
 
 
 def test_a_private_link_neither_joins_a_class_nor_changes_the_lecturer(serve):
-    ask, asked = serve(CLASSROOM="1"), {"key": ANN, "confirmed": True}
+    ask = serve(CLASSROOM="1")
     assert ask("/return").status == 200
-    assert ask("/return/work", asked, **browser(BOB)).status == 403
-    assert ask("/return/work", asked, **browser(BOB, "; geomodels_token=join")).status == 204
+    assert ask("/return/open", ANN, **browser(BOB)).status == 403
+    assert ask("/return/open", ANN, **browser(BOB, "; geomodels_token=join")).status == 204
     lecturer = ask("/?token=lead").headers["set-cookie"].partition(";")[0]
-    assert ask("/return/work", asked, cookie=lecturer).text == way_back.OWN_SERVER
+    assert ask("/return/open", ANN, cookie=lecturer).text == way_back.OWN_SERVER
+
+
+@pytest.mark.parametrize("pasted", [f"<{URL}/return#{ANN}>.\n", f" {ANN.upper()} "])
+def test_a_private_link_is_read_as_people_paste_it(serve, pasted):
+    answer = serve(URL=URL)("/return/open", pasted, **browser(BOB))
+    assert answer.headers["set-cookie"].startswith(f"geomodels_browser={ANN};")
+
+
+def test_a_browsers_own_link_works_before_anything_is_saved(serve):
+    assert json.loads(serve(URL=URL)("/return/look", NEW, **browser(NEW)).text)["is_open"]
+
+
+def test_a_replaced_link_leads_nowhere_and_replacing_can_be_tried_again(serve):
+    ask = serve(URL=URL)
+    for _ in range(2):
+        answer = ask("/return/replace", NEW, **browser(ANN))
+        assert answer.headers["set-cookie"].startswith(f"geomodels_browser={NEW};")
+        assert "Autumn" in ask("/return/look", NEW, **browser(BOB)).text
+        assert ask("/return/look", ANN, **browser(BOB)).text == way_back.NO_WORK
+
+
+@pytest.mark.parametrize("settings", [{"CLASSROOM": "1"}, {"URL": URL}])
+@pytest.mark.parametrize("path", ["/return", "/_stcore/health"])
+def test_another_sites_form_cannot_replace_a_browsers_cookie(serve, settings, path):
+    answer = serve(**settings)(path, "", origin="https://other.example.org")
+    assert "set-cookie" not in answer.headers
+
+
+def test_a_single_users_server_shows_strangers_no_page(serve):
+    assert serve()("/return").status == 403
+
+
+def test_cookies_of_a_server_at_the_hosts_root_do_not_hide_ours(serve):
+    ours = f"geomodels_browser={ANN}; geomodels_token=join"
+    theirs = f"geomodels_browser={BOB}; geomodels_token=earlier"
+    answer = serve(URL=URL, CLASSROOM="1")("/mixes/_stcore/x", cookie=f"{ours}; {theirs}")
+    assert answer.text == owner_of(ANN)
+
+
+def test_a_public_address_without_its_port_is_reported_once(serve, capsys):
+    ask = serve(URL="https://lab.example.org/mixes")
+    for origin in ("https://other.example.org", "http://lab.example.org", ORIGIN, ORIGIN):
+        ask("/curves", origin=origin)
+    (line,) = capsys.readouterr().out.splitlines()
+    assert f"a page at {ORIGIN} was refused" in line
