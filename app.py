@@ -7,7 +7,7 @@ its scripts at once, while it loads those libraries.
 import streamlit as st
 
 from geomodels.paths import ASSETS
-from geomodels.ui.common import turnstile
+from geomodels.ui.common import presence, turnstile
 from geomodels.ui.server import lifespan
 
 PAGES = {
@@ -40,6 +40,7 @@ OF_THE_DATASET = ("Predict", "Curves", "Design", "Data", "GA-SVR", "CNN", "Equat
 def main() -> None:
     lifespan.wait_until_started()
     with turnstile.admitted():
+        presence.note_new_run()
         show_page()
 
 

@@ -12,7 +12,7 @@ import streamlit as st
 from geomodels.datasets.dataset import Dataset
 from geomodels.errors import InputError
 from geomodels.progress import Task, duration, resumable
-from geomodels.ui.common import session
+from geomodels.ui.common import presence, session
 from geomodels.ui.common.menus import menu
 from geomodels.ui.common.widgets import plain, show_error
 from geomodels.workspace.database import Item
@@ -69,6 +69,7 @@ def show(
             st.fragment(_elsewhere, run_every=tick)(kind, live)
         return None
     item = _shown(kind, items)
+    me.desk.runs.watch(item, presence.of_this_run())
     # A tick drops the panel's unsent elements, but not those of a fragment within it, and the gap
     # blanks the page. So while others tick, an ended run and its buttons are drawn apart.
     is_apart = tick and not me.desk.runs.look(item).live

@@ -9,7 +9,7 @@ from geomodels.datasets.dataset import Dataset
 from geomodels.models.equation.estimator import Equation
 from geomodels.models.equation.task import fit_equation
 from geomodels.progress import finish
-from geomodels.ui.common import run_panel, session
+from geomodels.ui.common import presence, run_panel, session
 from geomodels.ui.common.session import Session
 from geomodels.ui.equation import form
 from geomodels.workspace.database import Item
@@ -37,6 +37,7 @@ def fitted(me: Session, changed: dict[str, str]) -> Equation | None:
         if not st.button("Try again"):
             return None
     item = runs.start(item, fit_equation, arguments, unasked=True)
+    runs.watch(item, presence.of_this_run())
     st.fragment(_watch, run_every=run_panel.TICK_SECONDS)(item)
     return None
 

@@ -4,7 +4,7 @@ import contextlib
 import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -82,7 +82,7 @@ class Runs:
         """Start a run, join or copy the same one, or take up an unfinished one of one's own.
 
         Runs that are begun together are given one ``created``, by which they are known as a set.
-        One that is ``unasked`` gives way to others, and is dropped once nobody calls `look`.
+        One that is ``unasked`` gives way to others, and is dropped once nobody looks or watches.
         """
         item = identified(label, task, arguments)
         with self._lock:
@@ -140,6 +140,12 @@ class Runs:
                 return self._unsaved.get(held) or self.look(held)
             saved = self._store.items(owner=item.owner, kind=item.kind, id=item.id)
             return self._saved(saved[0]) if saved else Run(item, "stopped", {})
+
+    def watch(self, item: Item, is_watching: Callable[[], bool]) -> None:
+        """Keep an unasked run for as long as ``is_watching()``, however seldom it is looked at."""
+        with self._lock:
+            if held := self._held(item, self._following):
+                self._watchers.vouch(held, is_watching)
 
     def live(self, items: Sequence[Item]) -> list[Item]:
         """Those of ``items`` that are waiting or running."""

@@ -198,3 +198,12 @@ def test_a_fault_on_the_servers_side_fails_the_run_and_frees_its_worker(room):
     room.finish("b")
     after = room.start("b", 40, "run/test")
     until(lambda: room.states(broken, after) == ["failed", "done"])
+
+
+def test_unasked_work_lasts_while_its_page_is_open_however_slow_the_browser(room, monkeypatch):
+    monkeypatch.setattr(watchers, "UNWATCHED_SECONDS", 0.2)
+    answers = [False, True, True]
+    with room.runs._lock:
+        room.runs.watch(room.start("a", 40, "run/test", unasked=True), answers.pop)
+    until(lambda: not room.runs.under_way("a"))
+    assert not answers
