@@ -17,6 +17,7 @@ from geomodels import cli
 from geomodels.workspace import home, priority
 from geomodels.workspace.database import Store
 from geomodels.workspace.join_tokens import Tokens
+from geomodels.workspace.recovery import faults
 
 ROOT = Path(__file__).parents[1]
 
@@ -77,6 +78,12 @@ def test_a_refused_workspace_is_not_left_open(tmp_path):
         store.__init__(tmp_path)
     with pytest.raises(sqlite3.ProgrammingError, match="closed"):
         store._db.execute("SELECT 1")
+
+
+def test_a_file_that_is_cut_short_is_damage_whatever_sqlite_calls_it():
+    error = sqlite3.OperationalError("disk I/O error")
+    error.sqlite_errorname = "SQLITE_IOERR_SHORT_READ"  # as SQLite 3.53 reports it
+    assert faults.is_damage(error)
 
 
 def test_an_old_python_is_named_before_it_makes_an_environment(tmp_path, monkeypatch):

@@ -24,6 +24,7 @@ def is_damage(error: BaseException) -> bool:
     return (
         isinstance(error, DamageError | UnicodeDecodeError)
         or name.startswith(codes)
+        or name == "SQLITE_IOERR_SHORT_READ"  # a newer SQLite's word for a file that is cut short
         or str(error).startswith(signs)
     )
 
