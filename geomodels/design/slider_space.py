@@ -1,5 +1,7 @@
 """The mixes that sliders and curves may visit, for one training table and one set of terms."""
 
+import contextlib
+import threading
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -327,8 +329,13 @@ def _space(
     return MixSpace(_survey(data, materials, holds_lots), terms, system)
 
 
+# Surveying a huge table takes six times its memory for a moment.
+_HUGE_CELLS, _ONE_AT_A_TIME = 1_000_000, threading.Lock()
+
+
 @lru_cache(maxsize=48)
 def _survey(data: Dataset, materials: bytes, holds_lots: bool) -> Survey:
     if not materials:
-        return survey_of(data)
+        with _ONE_AT_A_TIME if data.X.size > _HUGE_CELLS else contextlib.nullcontext():
+            return survey_of(data)
     return _survey(data, b"", False).weighed_with(unpack(materials), holds_lots)

@@ -41,9 +41,10 @@ class Support:
         self._span = np.where(span > 0, span, 1.0)
         self._slack = np.where(is_filler, 2 * BEYOND, BEYOND)
         self._is_recipe = np.array([columns[name].family != "age" for name in sources])
-        self._rows = (matrix - self._low) / self._span
+        rows = (matrix - self._low) / self._span
+        self._ages = rows[:, ~self._is_recipe]
         self._recipes, self._recipe_of = np.unique(
-            self._rows[:, self._is_recipe], axis=0, return_inverse=True
+            rows[:, self._is_recipe], axis=0, return_inverse=True
         )
         self._neighbours = Neighbours(self._recipes)
         self._reach = max(LEAST_REACH, 1.5 * self._usual_gap())
@@ -84,11 +85,11 @@ class Support:
         return np.max([gap / self._reach, beyond, off_flat / BEYOND, *unusual], axis=0), near
 
     def _at_nearest_age(self, scaled: np.ndarray, recipes: np.ndarray) -> np.ndarray:
-        found = np.empty_like(recipes)
+        found, ages = np.empty_like(recipes), scaled[:, ~self._is_recipe]
         for recipe in np.unique(recipes):
             rows = np.flatnonzero(self._recipe_of == recipe)
             numbers, places = np.nonzero(recipes == recipe)
-            found[numbers, places] = rows[cdist(scaled[numbers], self._rows[rows]).argmin(axis=1)]
+            found[numbers, places] = rows[cdist(ages[numbers], self._ages[rows]).argmin(axis=1)]
         return found
 
     def _scaled(self, mixes: pd.DataFrame) -> np.ndarray:
@@ -96,7 +97,7 @@ class Support:
 
     def _flat_directions(self) -> tuple[np.ndarray, np.ndarray]:
         """The middle of the recipes, and the sums of their inputs that never varied."""
-        tested = np.unique(self._rows[:, self._is_factor], axis=0)
+        tested = np.unique(self._recipes[:, self._is_factor[self._is_recipe]], axis=0)
         centre = tested.mean(axis=0)
         varying = np.ptp(tested, axis=0) > 0
         if len(tested) < varying.sum() + 3 or not varying.any():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 STEPS = 10
+ROWS_AT_ONCE = 4000  # bounds the working memory
 BUMPS = 9
 MAX_FUNCTIONS = 700  # in one basis; a very wide table gets fewer for each feature
 STEP_WIDTH = 0.7  # of the gap that it bridges
@@ -47,6 +48,15 @@ class Basis:
         return replace(basis, mean=values.mean(axis=0), gain=gain)
 
     def expand(self, recipes: np.ndarray) -> np.ndarray:
+        if len(recipes) <= ROWS_AT_ONCE:
+            return self._expand(recipes)
+        points = np.empty((len(recipes), len(self.source)))
+        for start in range(0, len(recipes), ROWS_AT_ONCE):
+            rows = slice(start, start + ROWS_AT_ONCE)
+            points[rows] = self._expand(recipes[rows])
+        return points
+
+    def _expand(self, recipes: np.ndarray) -> np.ndarray:
         values = SHAPES[self.shape]((recipes[:, self.source] - self.centre) / self.width)
         return (values - self.mean) * self.gain
 

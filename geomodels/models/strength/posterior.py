@@ -15,10 +15,13 @@ def solve(
     kernel: RecipeKernel, results: Block, sources: list[np.ndarray], rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows that predictions are built from, and the weight of each."""
-    points = kernel.stretch(results.points, sources)
+
+    def stretched(rows: np.ndarray) -> list[np.ndarray]:
+        """A few rows at a time: those of a large table take hundreds of megabytes."""
+        return kernel.stretch([points[rows] for points in results.points], sources)
 
     def between(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        first, second = ([p[rows] for p in points] for rows in (a, b))
+        first, second = stretched(a), stretched(b)
         return Covariance(kernel, first, results.ages[a], second, results.ages[b]).matrix
 
     if len(results.mix) <= EXACT_ROWS:
@@ -30,14 +33,15 @@ def solve(
 
     # Every row informs the anchors' weights, and what the anchors cannot express about a row
     # counts as its noise: the fully independent training conditional.
-    anchors = _spread_out(np.c_[points[0], kernel.ageing[0] * results.ages], rng)
+    places = results.points[0] * kernel.relevance[0][sources[0]]
+    anchors = _spread_out(np.c_[places, kernel.ageing[0] * results.ages], rng)
     root = linalg.cholesky(between(anchors, anchors) + LEAST_NOISE * np.eye(len(anchors)))
     precision, pull = np.eye(len(anchors)), np.zeros(len(anchors))
-    prior = kernel.own_variance(points)
     for rows in results.partition():
         block = results.take(rows)
         loadings = linalg.solve_triangular(root, between(anchors, rows), trans="T").T
-        unexpressed = np.maximum(prior[rows] - (loadings**2).sum(axis=1), 0)
+        prior = kernel.own_variance(stretched(rows))
+        unexpressed = np.maximum(prior - (loadings**2).sum(axis=1), 0)
         noise = linalg.cholesky(block.noise(kernel) + np.diag(unexpressed), lower=True)
         whitened = linalg.solve_triangular(noise, loadings, lower=True)
         precision += whitened.T @ whitened
