@@ -11,6 +11,8 @@ from geomodels.datasets.reader.tables.find import find_tables
 from geomodels.datasets.reader.tables.result_count import refuse_long_table, strength_columns
 from geomodels.datasets.reader.tables.table import Table
 
+_SUMMARY_ROWS = 10  # the last ones may be totals and means, whose labels are not read here
+
 
 def refuse_oversized(raw: bytes) -> None:
     """Check the width on the first rows, and the length on the strength columns alone."""
@@ -46,7 +48,7 @@ def _with_all_strengths(raw: bytes, start: Grid, table: Table) -> Table:
     familiar = {"", *(cell for row in start.rows.values() for cell in row)}
     # New words may be the headers of another table.
     own = takewhile(lambda row: has_number(row) or familiar.issuperset(row), rest)
-    below = pd.DataFrame(list(own), columns=list(places), dtype=object)
+    below = pd.DataFrame(list(own)[:-_SUMMARY_ROWS], columns=list(places), dtype=object)
     return replace(table, cells=pd.concat([table.cells[list(places)], below]))
 
 

@@ -179,10 +179,10 @@ def test_a_large_workbook_is_counted_by_its_strengths_before_it_is_read(monkeypa
     monkeypatch.setattr(workbook, "_SLOW_BYTES", 0)
     monkeypatch.setattr(size_limits, "MAX_RESULTS", 600)
     rows = [["Mix", "FA", "CS 7d", "CS 28d"], *([f"M{n}", 300 + n, 20, 30] for n in range(300))]
-    untested = [["U", 400, "-", "-"]]
+    untested = [["U", 400, "-", "-"], ["Mean", 450, 20, 30]]
     assert len(gm.read_mixes(books.xlsx({"S": rows + untested}))) == 600
     with pytest.raises(gm.InputError, match="601 results"):
-        refuse_oversized(books.xlsx({"S": [*rows, ["L", 400, 20]]}))
+        refuse_oversized(books.xlsx({"S": [*rows, *[["L", 400, 20]] * 11]}))
     with pytest.raises(gm.InputError, match="200 columns"):
         refuse_oversized(books.xlsx({"S": [row + row[1:2] * 197 for row in rows[:3]]}))
 
@@ -198,7 +198,7 @@ def test_an_oversized_xls_or_ods_is_refused_from_its_strengths_alone(write, monk
     (sheet,) = workbook.read_workbook(raw, [4])
     assert (sheet.rows[2], sheet.rows[301]) == ([200, 200, 8, 8, 8], ["", "", "", "", 10])
     with pytest.raises(gm.InputError, match="601 results"):
-        refuse_oversized(write([*rows, [200, 200, 20]]))
+        refuse_oversized(write([*rows, *[[200, 200, 20]] * 11]))
     with pytest.raises(gm.InputError, match="200 columns"):
         refuse_oversized(write([row + row[1:2] * 197 for row in rows[:3]]))
 
