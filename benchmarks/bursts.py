@@ -28,6 +28,7 @@ from geomodels.workspace.join_tokens import Tokens
 from tests.browser.driver import Server
 
 MOST_IDLE_WAIT = 60
+MOST_REFINING_WAIT = 240  # the huge tables take turns, so one shows what each needs
 
 
 @dataclass
@@ -52,7 +53,8 @@ class Room:
         """Add the bystander's times and the peak memory during the block."""
         (bystander,), record = await self.join(1, ""), Record()
         await bystander.watch_until(bystander.sliders)
-        is_over = asyncio.Event()
+        is_over, web = asyncio.Event(), psutil.Process(self.server.process.pid)
+        before = sum(web.cpu_times()[:2])
 
         async def slide() -> None:
             slider = bystander.sliders()[0]
@@ -71,8 +73,8 @@ class Room:
         times = record.releases
         detail = f"longest {max(times):.2f} s of {len(times)}"
         slow = float(np.quantile(times, 0.95, method="higher"))
-        web = psutil.Process(self.server.process.pid).memory_info().rss / 1e6
-        after = f"the web process then holds {web:,.0f} MB"
+        used, held = sum(web.cpu_times()[:2]) - before, web.memory_info().rss / 1e6
+        after = f"the web process used {used:.1f} CPU s, and then holds {held:,.0f} MB"
         self.rows += [
             Row(f"{burst}: bystander's slider, 95th percentile", slow, "s", 0.5, None, detail),
             Row(f"{burst}: peak memory", max(record.megabytes), "MB", 3000, None, after),
@@ -82,11 +84,11 @@ class Room:
         detail = f"median {np.median(seconds):.2f} s"
         self.rows.append(Row(f"{what}, slowest", max(seconds), "s", target, None, detail))
 
-    async def until_workers_rest(self) -> float:
+    async def until_workers_rest(self, most: float = MOST_IDLE_WAIT) -> float:
         """The seconds until a whole second in which the workers did next to nothing."""
         start, before = time.perf_counter(), -1.0
         while abs((used := self._workers_seconds()) - before) > 0.05:
-            if time.perf_counter() - start > MOST_IDLE_WAIT:
+            if time.perf_counter() - start > most:
                 break
             before = used
             await asyncio.sleep(1)
@@ -151,6 +153,9 @@ async def large(room: Room, count: int) -> None:
             size = (sum(student.received for student in students) - before) / count / 1e6
             detail = f"slowest {max(taken):.2f} s"
             room.rows.append(Row(f"{burst}: the {tab} tab sends", size, "MB", 2, None, detail))
+        start = time.perf_counter()
+        await asyncio.gather(*(_first_prediction(student, start) for student in students))
+        await room.until_workers_rest(MOST_REFINING_WAIT)
 
 
 async def forecast(room: Room, count: int) -> None:
