@@ -41,11 +41,10 @@ def test_requirements_pin_every_declared_dependency():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"][
         "dependencies"
     ]
-    pins = dict(
-        re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text("utf-8"), re.M)
-    )
-    for requirement in map(Requirement, declared):
-        assert pins[requirement.name] in requirement.specifier
+    pins = re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text("utf-8"), re.M)
+    for requirement in map(Requirement, declared):  # some have a pin for each kind of machine
+        versions = [version for name, version in pins if name == requirement.name]
+        assert any(version in requirement.specifier for version in versions), requirement
 
 
 def test_editors_are_told_the_names_that_python_finds():
