@@ -45,7 +45,7 @@ def main() -> None:
 
 
 def show_page() -> None:
-    from geomodels.ui import classroom
+    from geomodels.ui import classroom, warm_up
     from geomodels.ui.common import private_link, recovery_notice, shell
 
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=220)
@@ -69,7 +69,7 @@ def show_page() -> None:
         classroom.show_offer()
     with recovery_notice.shown():
         page.run()
-    shell.warm_up()
+    warm_up.start()
 
 
 def on_error(error: Exception) -> bool:

@@ -17,8 +17,9 @@ UNITS = {"row": "results", "mix": "mixes", "study": "studies"}
 
 def group_splits(groups: ArrayLike, folds: int, random_state: Seed = 0) -> list[Split]:
     """Training and held-out positions that never part a group; one fold a group if few."""
-    groups = np.asarray(groups)
-    count = min(folds, len(np.unique(groups)))
+    # Given names and not numbers, scikit-learn compares every row with every group.
+    names, groups = np.unique(np.asarray(groups), return_inverse=True)
+    count = min(folds, len(names))
     splitter = GroupKFold(count, shuffle=True, random_state=as_seed(random_state))
     return list(splitter.split(groups, groups=groups))
 

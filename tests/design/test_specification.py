@@ -74,10 +74,14 @@ def test_the_probability_is_that_of_all_rows_together(found):
 
 
 def test_a_row_s_chance_is_that_of_its_model_s_band_widened_by_a_twentieth(lab, found):
-    chance = found.chances.iloc[0, 0]
-    mean, low, _ = lab[0].predict_band(found.mixes.head(1), 2 * chance - 1)
-    # It is read between two levels of the band, and so is not exact.
-    assert mean - 1.05 * (mean - low) == pytest.approx(38, abs=0.2)
+    mix = found.mixes.head(1)
+    spread = found.specification.spreads(mix)[0]
+    assert found.chances.iloc[0, 0] == pytest.approx(1 - spread.below(38)[0], abs=1e-3)
+    for level in (0.6, 0.9, 0.98):
+        mean, low, _ = lab[0].predict_band(mix, level)
+        assert spread.below(float((mean - 1.05 * (mean - low))[0])) == pytest.approx(
+            (1 - level) / 2
+        )
 
 
 def test_relaxing_any_one_row_as_advised_gives_a_proposal(lab):

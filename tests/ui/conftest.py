@@ -1,4 +1,3 @@
-import sys
 from multiprocessing import spawn
 
 import pytest
@@ -10,8 +9,7 @@ from geomodels.ui.server.lifespan import server
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
     monkeypatch.setenv("GEOMODELS_HOME", str(tmp_path))
-    # AppTest leaves its script as the main module, which workers would run.
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    # While AppTest runs, its script is the main module, which workers would run.
     prepare = spawn.get_preparation_data
     monkeypatch.setattr(
         spawn,

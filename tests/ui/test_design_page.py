@@ -5,7 +5,14 @@ import re
 import pytest
 
 import geomodels as gm
+from geomodels.design import optimiser
+from geomodels.design.search.run import run_search
 from geomodels.ui.common.session import Session
+from geomodels.ui.design import needed_models
+from geomodels.ui.design.proposals import design_unasked
+from geomodels.ui.server.lifespan import server
+from geomodels.workspace.jobs.shared_answers import SharedAnswers
+from geomodels.workspace.revisions import BUNDLED
 from tests.design.whole_lab import WholeLab
 from tests.ui.test_tabs_and_revisions import DESIGN, labelled, page, tab
 
@@ -112,3 +119,18 @@ def test_a_row_for_an_age_that_no_result_has_is_not_moved_to_another(desk, ready
     desk.remember("design", early, "lab")
     words = text(tab(page_or_refusal, DESIGN))
     assert "Strength: The results are 28 days old" in words and "Mix A" not in words
+
+
+def test_the_example_s_first_design_is_searched_ahead_and_a_changed_one_is_not(desk, monkeypatch):
+    searches = []
+    monkeypatch.setattr(
+        optimiser, "run_search", lambda *asked: searches.append(asked) or run_search(*asked)
+    )
+    monkeypatch.setattr(needed_models, "_SEARCHES", SharedAnswers(4))
+    desk.automatic_model(BUNDLED[0]).prepare()
+    design_unasked(server().desk("server"), BUNDLED[0])
+    assert len(searches) == 1
+    app = tab(page, DESIGN)
+    assert "Mix A" in text(app) and len(searches) == 1
+    labelled(app.number_input, "Probability, %").set_value(80).run()
+    assert len(searches) == 2

@@ -51,8 +51,8 @@ def test_one_mix_through_terms_properties_units_pins_and_a_link(desk, key):
 
     labelled(app.selectbox, "Property").select("slump").run()
     assert values(app) == in_ratios
-    assert mixer(app)["now"] == slump["now"]
-    assert mixer(app)["others"][0]["now"] == shown["now"]
+    assert mixer(app)["now"] == pytest.approx(slump["now"])
+    assert mixer(app)["others"][0]["now"] == pytest.approx(shown["now"])
 
     switch(app, "Terms", "masses")
     switch(app, "Units", "us")

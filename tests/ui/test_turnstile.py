@@ -6,9 +6,9 @@ from geomodels.ui.common import turnstile
 from tests.workspace.tasks import until
 
 
-def queued(name, entered):
+def queued(name, entered, setback=0):
     def run():
-        with turnstile.turn():
+        with turnstile.turn(setback):
             entered.append(name)
 
     before = len(turnstile._line)
@@ -28,6 +28,26 @@ def test_runs_go_one_at_a_time_in_their_order_even_after_a_fault(monkeypatch):
     for thread in threads:
         thread.join()
     assert entered == ["first", "a", "b", "c"]
+
+
+def test_whoever_has_asked_for_little_passes_those_who_have_asked_for_much(monkeypatch):
+    monkeypatch.setattr(turnstile, "_BUSY", 0)
+    monkeypatch.setattr(turnstile, "LONGEST_TURN_SECONDS", 1e6)
+    entered = []
+    with turnstile.turn(1000):
+        threads = [queued(name, entered, late) for name, late in (("a", 600), ("b", 600), ("c", 0))]
+        entered.append("first")
+    for thread in threads:
+        thread.join()
+    assert entered == ["first", "c", "a", "b"]
+
+
+def test_a_setback_follows_recent_use_and_is_limited():
+    use = turnstile.Use()
+    use.add(0.2, now=100)
+    assert (use.setback(100), use.setback(130)) == pytest.approx((6, 3))
+    use.add(60, now=130)
+    assert use.setback(130) == 15
 
 
 @pytest.mark.parametrize(("busy", "longest"), [(100, 1e6), (0, 0)], ids=["idle", "long"])

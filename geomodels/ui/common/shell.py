@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -10,14 +9,9 @@ import streamlit as st
 
 from geomodels.columns import display_units
 from geomodels.errors import InputError
-from geomodels.models.gasvr.tasks import WARM_UP, train
-from geomodels.models.strength.tasks import fit_default
 from geomodels.ui.common import clicks, provisional_mark, session, simulated_mark
 from geomodels.ui.common.menus import menu
 from geomodels.ui.common.widgets import show_error
-from geomodels.ui.server.lifespan import server
-from geomodels.workspace.jobs.runs import DEFAULT_MODEL
-from geomodels.workspace.revisions import BUNDLED, bundled
 
 OPEN_DIALOG = "shell/dialog"  # the state of one that stays open through reruns
 
@@ -61,20 +55,6 @@ def show_if_simulated(is_of_dataset: bool) -> None:
         if is_of_dataset and session.current().whole_data.is_simulated:
             simulated_mark.mark(True)
             simulated_mark.show_banner()
-
-
-def warm_up() -> None:
-    """Get workers ready for an upload and for GA-SVR, once a browser has had time to draw."""
-
-    def preload() -> None:
-        server().runs.preload([fit_default.__module__], DEFAULT_MODEL)
-        server().runs.preload([train.__module__, *WARM_UP])
-        for key in BUNDLED:  # an upload is held against each
-            bundled(key)
-
-    if "warmed" not in st.session_state:
-        st.session_state["warmed"] = True
-        threading.Timer(1.0, preload).start()
 
 
 def on_error(error: Exception) -> bool:

@@ -64,28 +64,40 @@ def search(
     doing: str,
 ) -> Found | None:
     """What ``function`` finds for a request; None, and a word why, if it cannot be asked yet."""
-    plain_part: dict[str, Any] = request | {"materials": materials_of(me)}
-    strength, require = plain_part.pop("strength"), tuple(plain_part.pop("require"))
-    awaited = needed(data, [row.property for row in require], request["within_cast"])
+    awaited = needed(data, [row.property for row in request["require"]], request["within_cast"])
     if (models := other_models(me, data, awaited)) is None:
         return None
-    units = system()
-
-    def work() -> Found:
-        with shown_in(units):
-            return function(model, data, strength, require=require, models=models, **plain_part)
-
-    sources = tuple(map(_content, (data, model, *models.values())))
-    question = (function, sources, tuple(models), strength, require, digest(plain_part), units)
+    request = request | {"materials": materials_of(me)}
     try:
         with st.spinner(doing):
             # Any look at its state ends a run of the page that a newer one has replaced.
-            return _SEARCHES.get(question, work, meanwhile=lambda: "design" in st.session_state)
+            return shared(function, model, data, models, request, lambda: doing in st.session_state)
     except InputError as error:
         if error.argument not in ("materials", "specimen"):
             raise
         st.info(plain(error))
         return None
+
+
+def shared(
+    function: Callable[..., Found],
+    model: Regressor,
+    data: Dataset,
+    models: Models,
+    request: dict[str, Any],
+    meanwhile: Callable[[], object],
+) -> Found:
+    """What ``function`` finds, worked out once for everyone who asks the same."""
+    rest, units = dict(sorted(request.items())), system()
+    strength, require = rest.pop("strength"), tuple(rest.pop("require"))
+
+    def work() -> Found:
+        with shown_in(units):
+            return function(model, data, strength, require=require, models=models, **rest)
+
+    sources = tuple(map(_content, (data, model, *models.values())))
+    question = (function, sources, tuple(models), strength, require, digest(rest), units)
+    return _SEARCHES.get(question, work, meanwhile)
 
 
 def _content(source: Dataset | Regressor | None) -> str:

@@ -12,8 +12,14 @@ from geomodels.ui.common.widgets import plain
 from geomodels.ui.design.form import Form
 from geomodels.ui.design.limits import ask_limits, ask_no_oven
 from geomodels.ui.design.requirements import ask_requirements
-from geomodels.ui.design.strength_target import ask_about_class, ask_margin, ask_strength
+from geomodels.ui.design.strength_target import (
+    ask_about_class,
+    ask_margin,
+    ask_strength,
+    usual_value,
+)
 
+_GOAL, _PERCENT = "co2", 90
 _PROBABILITY = (
     "The chance that a trial of the mix reaches the {} and meets any other requirement, all at "
     "once, allowing for the model's uncertainty."
@@ -43,15 +49,31 @@ def ask(me: Session, data: Dataset, ages: list[float], *, has_goal: bool = True)
     return request
 
 
+def untouched(data: Dataset, ages: list[float]) -> dict[str, Any]:
+    """What `ask` returns until a control is changed."""
+    return {
+        "strength": usual_value(data),
+        "age": design_age(ages, None),
+        "objective": _GOAL,
+        "probability": _PERCENT / 100,
+        "require": [],
+        "within_cast": True,
+        "like": None,
+        "limits": {},
+        "levels": {},
+        "margin": 0.0,
+    }
+
+
 def _goal(form: Form, target: Property) -> dict[str, Any]:
     most = "Strongest" if target == STRENGTH else plain(f"Most {target.noun}")
     goals = {"co2": "Least CO₂", "cost": "Least cost", "strength": most}
     about = plain(_PROBABILITY.format(target.noun))
     percent = st.number_input(
-        "Probability, %", 50, 99, step=5, help=about, width=140, **form.field("p", 90)
+        "Probability, %", 50, 99, step=5, help=about, width=140, **form.field("p", _PERCENT)
     )
     objective = st.segmented_control(
-        "Goal", goals, format_func=goals.__getitem__, required=True, **form.field("goal", "co2")
+        "Goal", goals, format_func=goals.__getitem__, required=True, **form.field("goal", _GOAL)
     )
     return {"objective": objective, "probability": percent / 100}
 

@@ -31,7 +31,7 @@ def ask_strength(form: Form, data: Dataset) -> float | str:
     chosen = form.saved.get("class") if target == STRENGTH else None
     with st.container(width="content"):
         if not chosen:
-            value = form.amount("strength", target, target.label, _usual_value(data), width=150)
+            value = form.amount("strength", target, target.label, usual_value(data), width=150)
     if target == STRENGTH:
         st.selectbox(
             "Strength class" if chosen else "Or a class",
@@ -94,7 +94,7 @@ def ask_margin(form: Form, target: Property) -> float:
     return k * (s or 0.0)
 
 
-def _usual_value(data: Dataset) -> float:
+def usual_value(data: Dataset) -> float:
     """A round value in the middle of those tested near 28 days."""
     step, median = 10 * data.target.resolution, nearest_age(data, None).y.median()
     return round(float(max(step, 5 * step * np.floor(median / (5 * step)))), 9)
