@@ -26,7 +26,7 @@ from geomodels.models.new_lab import say_whose_error
 from geomodels.models.seeds import Seed
 from geomodels.models.validation import Validation, too_good
 
-MAX_OTHERS = 2000
+MAX_OTHERS = 1000
 
 
 def run_search(request: Request, objective: str, count: int, random_state: Seed) -> Design:
@@ -122,11 +122,12 @@ def _attainable(region: Region, objective: str) -> tuple[str, list[str]]:
 
 def _other_stock(region: Region, specification: Specification) -> Any:
     """A tested mix of other materials that is allowed and meets the rows, if there is one."""
-    rows = np.flatnonzero(~region.stock.rows)
+    tested = region.data.X.assign(**region.age)
+    rows = np.flatnonzero(~region.stock.rows & ~tested.duplicated().to_numpy())
     rows = rows[:: len(rows) // MAX_OTHERS + 1]
     if not len(rows) or region.stock.lots:  # the user has said what they cast with
         return None
-    others = region.data.X.iloc[rows].assign(**region.age)
+    others = tested.iloc[rows]
     faults = region.faults(others, region.recipe.mixes(others), region.beyond(others))
     figures = specification.appraise(others)
     faults += sum(specification.untested(others).values()) + figures["stray"] + figures["shortfall"]
