@@ -30,7 +30,7 @@ def test_runs_go_one_at_a_time_in_their_order_even_after_a_fault(monkeypatch):
     assert entered == ["first", "a", "b", "c"]
 
 
-def test_whoever_has_asked_for_little_passes_those_who_have_asked_for_much(monkeypatch):
+def test_a_run_passes_those_that_were_set_back_but_not_the_one_under_way(monkeypatch):
     monkeypatch.setattr(turnstile, "_BUSY", 0)
     monkeypatch.setattr(turnstile, "LONGEST_TURN_SECONDS", 1e6)
     entered = []
@@ -40,14 +40,6 @@ def test_whoever_has_asked_for_little_passes_those_who_have_asked_for_much(monke
     for thread in threads:
         thread.join()
     assert entered == ["first", "c", "a", "b"]
-
-
-def test_a_setback_follows_recent_use_and_is_limited():
-    use = turnstile.Use()
-    use.add(0.2, now=100)
-    assert (use.setback(100), use.setback(130)) == pytest.approx((6, 3))
-    use.add(60, now=130)
-    assert use.setback(130) == 15
 
 
 @pytest.mark.parametrize(("busy", "longest"), [(100, 1e6), (0, 0)], ids=["idle", "long"])

@@ -9,7 +9,7 @@ import streamlit as st
 
 from geomodels.columns import display_units
 from geomodels.errors import InputError
-from geomodels.ui.common import clicks, provisional_mark, session, simulated_mark
+from geomodels.ui.common import clicks, provisional_mark, session, simulated_mark, turnstile
 from geomodels.ui.common.menus import menu
 from geomodels.ui.common.widgets import show_error
 
@@ -31,6 +31,7 @@ def show_active() -> None:
         _switch("Dataset", "table", me.desk.dataset_names(), me.dataset_id, me.use_dataset)
         with contextlib.suppress(InputError):  # a damaged dataset can still be switched from
             _switch_property(me)
+            turnstile.note_table(len(me.data))
         _switch("Model", "function", me.model_names(), me.model_id, me.use_model)
         _switch_units(me)
         clicks.guard()

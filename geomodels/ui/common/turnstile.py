@@ -1,4 +1,4 @@
-"""Lets runs of pages through one at a time, with those first whose people have asked for least.
+"""Lets runs of pages through one at a time, with those of small tables first.
 
 The interpreter serves one thread at a time anyway. Thirty runs at once would all end late, and
 leave a slider's run, which does not queue here, a thirtieth of it.
@@ -9,16 +9,14 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import streamlit as st
 
 LONGEST_TURN_SECONDS = 1.0
-LONGEST_SETBACK_SECONDS = 15.0
-_CLASS_SIZE = 30
-_HALF_LIFE_SECONDS = 30.0
+LONGEST_SETBACK_SECONDS = 12.0
+_SETBACK_FOR_A_RESULT = 0.012  # seconds
 _GLANCE_SECONDS = 0.05
-_WAVED, _USE = "turnstile/waved", "turnstile/use"
+_WAVED, _SETBACK = "turnstile/waved", "turnstile/setback"
 _BUSY = 0.2  # of a core
 
 
@@ -26,26 +24,8 @@ class _Place(threading.Event):
     due = 0.0
 
 
-@dataclass
-class Use:
-    """The processor seconds that one tab's recent runs took."""
-
-    seconds: float = 0.0
-    when: float = 0.0
-
-    def add(self, seconds: float, now: float) -> None:
-        faded = self.seconds * 0.5 ** ((now - self.when) / _HALF_LIFE_SECONDS)
-        self.seconds, self.when = faded + seconds, now
-
-    def setback(self, now: float) -> float:
-        """As long as a class would take, if all had asked for as much."""
-        self.add(0.0, now)
-        return min(_CLASS_SIZE * self.seconds, LONGEST_SETBACK_SECONDS)
-
-
 _line: list[_Place] = []  # its first has the turn
 _lock = threading.Lock()
-_thread = threading.local()
 
 
 def wave_through() -> None:
@@ -53,17 +33,14 @@ def wave_through() -> None:
     st.session_state[_WAVED] = True
 
 
-@contextlib.contextmanager
-def admitted() -> Iterator[None]:
-    use = st.session_state.setdefault(_USE, Use())
+def note_table(results: int) -> None:
+    """The size of this tab's table, by which its next run is placed in the line."""
+    st.session_state[_SETBACK] = min(_SETBACK_FOR_A_RESULT * results, LONGEST_SETBACK_SECONDS)
+
+
+def admitted() -> contextlib.AbstractContextManager[None]:
     is_waved = st.session_state.pop(_WAVED, False)
-    try:
-        with contextlib.nullcontext() if is_waved else turn(use.setback(time.monotonic())):
-            yield
-    finally:
-        # From the thread's start, as an upload is read in a callback before its run.
-        counted, _thread.counted = getattr(_thread, "counted", 0.0), time.thread_time()
-        use.add(_thread.counted - counted, time.monotonic())
+    return contextlib.nullcontext() if is_waved else turn(st.session_state.get(_SETBACK, 0.0))
 
 
 @contextlib.contextmanager
